@@ -1,0 +1,1 @@
+"""Click-through models, and the simulated marketplace that they are tried on."""

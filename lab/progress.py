@@ -1,0 +1,54 @@
+"""Progress bars on stderr, which another part of the lab can also listen to."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+Report = Callable[[float, str], None]
+"""Takes the share of the work that is done, and a short note such as the current loss."""
+
+_listener: ContextVar[Report | None] = ContextVar("listener", default=None)
+
+
+def silent(done: float, note: str) -> None:
+    """The report that goes nowhere."""
+
+
+@contextmanager
+def listening(listener: Report) -> Iterator[None]:
+    """Pass every bar's progress to `listener` as well."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
+def bar(label: str) -> Iterator[Report]:
+    listener = _listener.get() or silent
+    with Progress(
+        TextColumn("{task.description:<18}", markup=False),
+        BarColumn(24),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+        console=Console(stderr=True, force_jupyter=False),
+        refresh_per_second=4,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task(label, total=1.0, note="")
+
+        def report(done: float, note: str) -> None:
+            display.update(task, completed=min(done, 0.999), note=note)
+            listener(done, note)
+
+        try:
+            yield report
+        except BaseException:
+            display.live.transient = True  # leave the error message to stand alone
+            raise
+        display.update(task, completed=1.0)

@@ -1,0 +1,211 @@
+"""A run is a folder: `run.json`, arrays as safetensors, tables as Parquet.
+
+It is written under a hidden name and renamed when whole, so a folder with a run's name is always
+complete. A recipe says what a run is made of; equal recipes share one folder under the lab's home.
+"""
+
+import hashlib
+import json
+import platform
+import re
+import shutil
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from filelock import FileLock
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from lab.errors import LabError, warn
+from lab.places import PathLike, home
+
+FORMAT = 1
+VECTORS, CLICK_MODEL, RESULT = "vectors", "click-model", "result"
+_MARK = "embedding-lab run"
+_LIBRARIES = ("embedding-lab", "numpy", "pandas", "torch", "gensim", "scikit-learn")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    kind: str
+    method: str
+    method_version: int  # raised when a method's results change, so that old runs are not reused
+    settings: dict[str, Any]
+    inputs: dict[str, str]  # role -> checksum
+
+    @property
+    def key(self) -> str:
+        parts = [self.kind, self.method, self.method_version, self.settings, self.inputs]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:10]
+
+    @property
+    def path(self) -> Path:
+        name = re.sub(r"[^\w-]+", "-", self.name)[:60]
+        return home() / ("results" if self.kind == RESULT else "runs") / f"{name}-{self.key}"
+
+
+@dataclass
+class Contents:
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Run:
+    path: Path
+    id: str  # differs between two trainings of one recipe
+    recipe: Recipe
+    facts: dict[str, Any]
+    created: str
+    seconds: float
+    files: list[str]
+
+    @property
+    def size(self) -> int:
+        return sum(file.stat().st_size for file in self.path.iterdir())
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        with _reading(self.path):
+            return load_file(self.path / "arrays.safetensors")
+
+    def table(self, name: str) -> pd.DataFrame:
+        with _reading(self.path):
+            return pd.read_parquet(self.path / f"{name}.parquet")
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except LabError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        raise LabError(f"The run {path} is damaged ({error}). Delete it and train it again.") from error
+
+
+def _read(path: Path) -> Run:
+    if not (path / "run.json").is_file():
+        raise LabError(f"{path} is not a run: a run is a folder with a run.json. `lab runs` lists yours.")
+    with _reading(path):
+        record = json.loads((path / "run.json").read_text(encoding="utf-8"))
+        if not isinstance(record, dict) or record.get("type") != _MARK:
+            raise LabError(f"{path} is not a run: its run.json was written by another program.")
+        if record["format"] > FORMAT:
+            raise LabError(
+                f"The run {path} has format {record['format']}, and this version reads up to {FORMAT}. "
+                "Upgrade embedding-lab."
+            )
+        fields = {name: record[name] for name in ("id", "facts", "created", "seconds", "files")}
+        return Run(path=path, recipe=Recipe(**record["recipe"]), **fields)
+
+
+def list_all() -> list[Run]:
+    """The runs under the lab's home, oldest first. One that cannot be read is a warning."""
+    found = []
+    for path in sorted((home() / "runs").glob("[!.]*/")):
+        try:
+            found.append(_read(path))
+        except LabError as error:
+            warn(str(error))
+    return sorted(found, key=lambda run: run.created)
+
+
+def open_run(place: PathLike, kind: str) -> Run:
+    """Open a run by its path, or by its name under the lab's home (the newest, if several share it)."""
+    path = Path(place).expanduser()
+    if (path / "run.json").exists():
+        run = _read(path)
+    else:
+        named = [run for run in list_all() if str(place) in (run.recipe.name, run.path.name)]
+        if not named and not path.exists():
+            raise LabError(f"There is no run at or named {place}. `lab runs` lists yours.")
+        run = named[-1] if named else _read(path)
+    if run.recipe.kind != kind:
+        command = "lab train" if kind == VECTORS else "lab ctr train"
+        raise LabError(f"{place} is a {run.recipe.kind} run. This needs a {kind} run, made by `{command}`.")
+    return run
+
+
+def make(recipe: Recipe, build: Callable[[], Contents], out: PathLike | None = None) -> Run:
+    """Build a run at `out`. Without `out`, build it under the lab's home unless it is there already."""
+    if out is not None:
+        path = Path(out).expanduser().resolve()
+        _check_replaceable(path)
+        return _write(path, recipe, build)
+    locks = home() / "locks"
+    locks.mkdir(parents=True, exist_ok=True)
+    with FileLock(locks / f"{recipe.key}.lock"):
+        if recipe.path.exists():
+            return _read(recipe.path)
+        for leftover in recipe.path.parent.glob(f".{recipe.path.name}.*"):  # of a killed process
+            shutil.rmtree(leftover, ignore_errors=True)
+        return _write(recipe.path, recipe, build)
+
+
+def _check_replaceable(path: Path) -> None:
+    if path == Path.cwd().resolve():
+        raise LabError(f"--out {path} is the current folder. Name a new folder inside it.")
+    if not path.exists():
+        parent = next(parent for parent in path.parents if parent.exists())
+        if not parent.is_dir():
+            raise LabError(f"--out {path} cannot be made: {parent} is a file. Choose another place.")
+        return
+    if path.is_dir() and not any(path.iterdir()):
+        return
+    try:
+        own = {"run.json", ".DS_Store", *_read(path).files}
+    except LabError:
+        raise LabError(f"--out {path} exists and is not a run, so it stays. Choose another name.") from None
+    if others := sorted(file.name for file in path.iterdir() if file.name not in own):
+        raise LabError(
+            f"--out {path} also holds {others[0]}, which is no part of the run. Move it, or choose another name."
+        )
+
+
+def _write(path: Path, recipe: Recipe, build: Callable[[], Contents]) -> Run:
+    started = time.perf_counter()
+    contents = build()
+    identity = uuid.uuid4().hex
+    draft, replaced = (path.with_name(f".{path.name}.{identity[:8]}.{role}") for role in ("draft", "old"))
+    draft.mkdir(parents=True)
+    try:
+        if contents.arrays:
+            arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
+            save_file(arrays, draft / "arrays.safetensors")
+        for name, table in contents.tables.items():
+            table.to_parquet(draft / f"{name}.parquet", index=False)
+        record = {
+            "type": _MARK,
+            "format": FORMAT,
+            "id": identity,
+            "recipe": asdict(recipe),
+            "facts": contents.facts,
+            "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
+            "seconds": round(time.perf_counter() - started, 2),
+            "files": sorted(file.name for file in draft.iterdir()),
+            "libraries": {"python": platform.python_version()} | {n: metadata.version(n) for n in _LIBRARIES},
+        }
+        (draft / "run.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+        _check_replaceable(path)  # again: training may have taken hours
+        if path.exists():
+            path.rename(replaced)
+        draft.rename(path)
+    except (OSError, SafetensorError) as error:
+        raise LabError(f"The run could not be written to {path}: {error}") from error
+    finally:
+        if replaced.exists() and not path.exists():
+            replaced.rename(path)
+        for folder in (draft, replaced):
+            shutil.rmtree(folder, ignore_errors=True)
+    return _read(path)
