@@ -1,0 +1,27 @@
+"""Embedding Lab: word embeddings for web search and advertising.
+
+These names are the public interface. Each loads on first use, so importing `lab` is instant.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "lab.errors": ("LabError", "LabWarning"),
+    "lab.api.embeddings": ("load", "train", "neighbors", "evaluate"),
+    "lab.api.clicks": ("simulate_ctr", "split_ctr", "train_ctr", "predict_ctr", "evaluate_ctr"),
+    "lab.api.workspace": ("list_runs", "train_demo", "open_notebooks"),
+    "lab.dashboard.server": ("open_app",),
+}
+__all__ = [name for names in _HOMES.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(module), name)
+    raise AttributeError(f"module 'lab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

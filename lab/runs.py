@@ -22,8 +22,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from filelock import FileLock
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
 
 from lab.errors import LabError, warn
 from lab.places import PathLike, home
@@ -75,9 +75,9 @@ class Run:
     def size(self) -> int:
         return sum(file.stat().st_size for file in self.path.iterdir())
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        with _reading(self.path):
-            return load_file(self.path / "arrays.safetensors")
+    def array(self, name: str) -> np.ndarray:
+        with _reading(self.path), safe_open(self.path / "arrays.safetensors", "numpy") as arrays:
+            return arrays.get_tensor(name)
 
     def table(self, name: str) -> pd.DataFrame:
         with _reading(self.path):
@@ -137,20 +137,31 @@ def open_run(place: PathLike, kind: str) -> Run:
     return run
 
 
-def make(recipe: Recipe, build: Callable[[], Contents], out: PathLike | None = None) -> Run:
-    """Build a run at `out`. Without `out`, build it under the lab's home unless it is there already."""
-    if out is not None:
-        path = Path(out).expanduser().resolve()
-        _check_replaceable(path)
-        return _write(path, recipe, build)
-    locks = home() / "locks"
-    locks.mkdir(parents=True, exist_ok=True)
-    with FileLock(locks / f"{recipe.key}.lock"):
-        if recipe.path.exists():
-            return _read(recipe.path)
-        for leftover in recipe.path.parent.glob(f".{recipe.path.name}.*"):  # of a killed process
-            shutil.rmtree(leftover, ignore_errors=True)
-        return _write(recipe.path, recipe, build)
+@dataclass(frozen=True)
+class Job:
+    """A run that may not exist yet: its recipe, and how to build it."""
+
+    recipe: Recipe
+    build: Callable[[], Contents]
+
+    @property
+    def done(self) -> bool:
+        return self.recipe.path.exists()
+
+    def run(self, out: PathLike | None = None) -> Run:
+        """Build the run at `out`. Without `out`, build it under the lab's home unless it is there already."""
+        if out is not None:
+            path = Path(out).expanduser().resolve()
+            _check_replaceable(path)
+            return _write(path, self.recipe, self.build)
+        path = self.recipe.path
+        if not self.done:
+            with FileLock(home() / "locks" / f"{self.recipe.key}.lock"):
+                for leftover in path.parent.glob(f".{path.name}.*"):  # of a killed process
+                    shutil.rmtree(leftover, ignore_errors=True)
+                if not self.done:  # another process may have built it while we waited
+                    _write(path, self.recipe, self.build)
+        return _read(path)
 
 
 def _check_replaceable(path: Path) -> None:

@@ -26,9 +26,7 @@ _SOLD = {
     "07850329": "cheese",
 }
 _NOT_SOLD = {"04565375": "weapons", "03247620": "drugs", "07884567": "alcohol"}
-_NOT_SOLD_GLOSS = re.compile(
-    r"weapon|ammunition|pistol|alcoholic"
-)  # those that WordNet files as tools or belts
+_NOT_SOLD_GLOSS = re.compile(r"weapon|ammunition|pistol|alcoholic")  # those that WordNet files as tools or belts
 
 
 @dataclass(frozen=True)

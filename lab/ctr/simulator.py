@@ -128,9 +128,7 @@ class Marketplace:
     def next_day(self) -> None:
         rng = self.rng
         self.popularity = [weight * rng.lognormvariate(0, DRIFT_SD) for weight in self.popularity]
-        self.ads = [
-            [self.new_ad(a.product) if rng.random() < RETIREMENT else a for a in ads] for ads in self.ads
-        ]
+        self.ads = [[self.new_ad(a.product) if rng.random() < RETIREMENT else a for a in ads] for ads in self.ads]
 
     def query(self, p: int) -> tuple[str, float]:
         """What a shopper types for a product, and how much that intent adds to the logit."""

@@ -18,8 +18,5 @@ def part(name: str) -> list[tuple[str, str]]:
     return [
         (wrong, right)
         for wrong, right in pairs
-        if zlib.crc32(right.encode()) % 10 in PARTS[name]
-        and is_word(wrong)
-        and is_word(right)
-        and wrong != right
+        if zlib.crc32(right.encode()) % 10 in PARTS[name] and is_word(wrong) and is_word(right) and wrong != right
     ]

@@ -1,4 +1,4 @@
-"""From a path to its text and its checksum."""
+"""From a path to its text, and the checksums of inputs."""
 
 import hashlib
 import zipfile
@@ -8,6 +8,7 @@ from lzma import LZMAError
 from pathlib import Path
 
 import charset_normalizer
+import pandas as pd
 import smart_open
 
 from lab.errors import LabError
@@ -46,9 +47,7 @@ def _read_bytes(path: Path) -> bytes:
     try:
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
-                names = [
-                    n for n in archive.namelist() if not n.endswith("/") and not n.startswith("__MACOSX")
-                ]
+                names = [n for n in archive.namelist() if not n.endswith("/") and not n.startswith("__MACOSX")]
                 if len(names) != 1:
                     raise LabError(f"{path} holds {len(names)} files. Unpack it and name the one to read.")
                 data = archive.open(names[0]).read(MAX_BYTES + 1)
@@ -71,3 +70,7 @@ def checksum(paths: Iterable[Path]) -> str:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
+
+
+def table_checksum(table: pd.DataFrame) -> str:
+    return hashlib.sha256(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes()).hexdigest()

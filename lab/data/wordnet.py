@@ -38,8 +38,6 @@ def synsets(parts_of_speech: str = "nvar") -> list[Synset]:
         links = list(zip(pointers[::4], pointers[1::4], strict=True))
         if any(symbol == ";u" and target in _OFFENSIVE for symbol, target in links):
             continue
-        lemmas = [
-            re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in fields[4 : first_pointer - 1 : 2]
-        ]
+        lemmas = [re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in fields[4 : first_pointer - 1 : 2]]
         found.append(Synset(fields[0], lemmas, [to for symbol, to in links if symbol == "@"], gloss.strip()))
     return found

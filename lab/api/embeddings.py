@@ -1,0 +1,105 @@
+"""Train, query and evaluate word vectors."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from lab.data import benchmarks
+from lab.data.benchmarks import WordList
+from lab.data.corpora import find_corpus
+from lab.embeddings.jobs import vectors_job
+from lab.embeddings.settings import Resources, configure
+from lab.embeddings.vectors import Vectors, from_run
+from lab.errors import LabError, check_range, warn
+from lab.evaluation import neighborhoods
+from lab.evaluation.analogies import evaluate_analogies
+from lab.evaluation.similarity import evaluate_similarity
+from lab.places import PathLike
+from lab.runs import VECTORS, open_run
+
+Model = PathLike | Vectors
+T = TypeVar("T")
+_COLUMNS = "benchmark metric model value low high difference difference_low difference_high scored covered asked"
+
+
+def load(path: Model) -> Vectors:
+    """The vectors of a run, by its path or its name in `list_runs`."""
+    return path if isinstance(path, Vectors) else from_run(open_run(path, VECTORS))
+
+
+def train(
+    method: str,
+    corpus: PathLike | Sequence[PathLike],
+    out: PathLike | None = None,
+    *,
+    threads: int | None = None,
+    device: str = "cpu",
+    misspellings: WordList | None = None,
+    **settings: Any,
+) -> Path:
+    """Train vectors and return the run's folder. `settings` are `lab train`'s options: `min_count=2`.
+
+    Without `out`, the run goes under the lab's home, and an equal one already there is reused.
+    """
+    model = configure(method, misspellings=misspellings, **settings)
+    return vectors_job(find_corpus(corpus), model, Resources.choose(threads, device), misspellings).run(out).path
+
+
+def neighbors(model: Model, words: str | Sequence[str], k: int = 10) -> pd.DataFrame:
+    """`query`, `status`, `word`, `similarity`. An unknown query has one row, with no word."""
+    check_range("k", k, 1, float("inf"), whole=True)
+    vectors, rows = load(model), []
+    for query in dict.fromkeys(_listed(words)):
+        status = vectors.status(query)
+        near = [] if status == "unknown" else vectors.neighbors(query, k).to_numpy().tolist()
+        rows += [(query, status, *neighbor) for neighbor in near or [(None, None)]]
+    return pd.DataFrame(rows, columns=["query", "status", "word", "similarity"]).astype({"similarity": float})
+
+
+def evaluate(
+    models: Model | Sequence[Model] | Mapping[str, Model],
+    *,
+    similarity: WordList | Sequence[WordList] = (),
+    analogies: WordList | Sequence[WordList] = (),
+    misspellings: WordList | Sequence[WordList] = (),
+) -> pd.DataFrame:
+    """Score models on the same items; with no benchmark named, on the built-in English ones.
+
+    A row has a `value` and its `difference` from the first model's, each with a 95% interval. Of the
+    `asked` items, this model `covered` some, and those that all models can be asked were `scored`.
+    """
+    chosen = [_listed(given) for given in (similarity, analogies, misspellings)]
+    if not any(chosen):
+        chosen = [list(benchmarks.SIMILARITY), list(benchmarks.ANALOGIES), ["codespell-test"]]
+    kinds = (
+        (benchmarks.read_similarity, evaluate_similarity),
+        (benchmarks.read_analogies, evaluate_analogies),
+        (benchmarks.read_misspellings, _evaluate_misspellings),
+    )
+    tasks = [
+        ("table" if isinstance(place, pd.DataFrame) else str(place), read(place), score)
+        for (read, score), places in zip(kinds, chosen, strict=True)
+        for place in places
+    ]
+    if not isinstance(models, Mapping):
+        models = {f"model {i}" if isinstance(m, Vectors) else str(m): m for i, m in enumerate(_listed(models), 1)}
+    if not models:
+        raise LabError("No model was given. `lab runs` lists yours.")
+    loaded = {name: load(model) for name, model in models.items()}
+    tables = [score(loaded, items).assign(benchmark=name) for name, items, score in tasks]
+    return pd.concat(tables, ignore_index=True)[_COLUMNS.split()]
+
+
+def _evaluate_misspellings(models: Mapping[str, Vectors], pairs: pd.DataFrame) -> pd.DataFrame:
+    ranks = {name: neighborhoods.rank_corrections(vectors, pairs) for name, vectors in models.items()}
+    ranks[neighborhoods.YARDSTICK] = neighborhoods.rank_by_edit_distance(next(iter(models.values())), pairs)
+    if reasons := [f"{n:,} with the {reason}" for reason, n in neighborhoods.left_out(ranks.values()).items() if n]:
+        warn(f"Of {len(pairs):,} misspelling pairs, left out {' and '.join(reasons)}.")
+    summary = neighborhoods.summarize(ranks)
+    return summary.assign(metric=summary["metric"] + "@" + summary["k"].astype(str))
+
+
+def _listed(given: T | Sequence[T]) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]

@@ -1,0 +1,34 @@
+"""The `lab` command: arguments and printing only."""
+
+import signal
+import sys
+import warnings
+
+import typer
+
+from lab.cli import clicks, embeddings, workspace
+from lab.errors import LabError, LabWarning
+
+app = typer.Typer(
+    help="Embedding Lab: word embeddings for web search and advertising. Start with `lab demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.add_typer(workspace.commands)
+app.add_typer(embeddings.commands)
+app.add_typer(clicks.commands, name="ctr")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Bad input ends with one message on stderr and exit code 2."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    with warnings.catch_warnings(action="default", category=LabWarning):
+        warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
+        try:
+            app(arguments, prog_name="lab")
+        except (LabError, OSError, MemoryError) as error:
+            reason = "There is not enough memory for these settings." if isinstance(error, MemoryError) else error
+            print(f"Error: {reason}", file=sys.stderr)
+            sys.exit(2)

@@ -1,0 +1,50 @@
+"""Options and ways of printing that several commands share."""
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Threads = Annotated[int | None, typer.Option(help="1 repeats a run exactly.  [default: the cores, up to 4]")]
+Device = Annotated[str, typer.Option(help="cpu, cuda, cuda:N or mps, for the torch models.")]
+RunOut = Annotated[
+    str | None,
+    typer.Option(metavar="RUN", help="The run's folder.  [default: under LAB_HOME, see `lab runs`]"),
+]
+
+
+def setting(text: str, default: object) -> Any:
+    """An option that is None unless given, so that its default lives with the model."""
+    return typer.Option(help=f"{text}  [default: {default}]")
+
+
+def print_json(value: object) -> None:
+    def defined(item: Any) -> Any:
+        if isinstance(item, dict):
+            return {key: defined(part) for key, part in item.items()}
+        if isinstance(item, list):
+            return [defined(part) for part in item]
+        return None if isinstance(item, float) and not math.isfinite(item) else item
+
+    print(json.dumps(defined(value), indent=2))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
+    """Columns past `text_columns` hold numbers. Nothing is cut to fit, and no cell is read as markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for i, name in enumerate(header):
+        table.add_column(name, justify="left" if i < text_columns else "right")
+    for row in rows:
+        table.add_row(*row)
+    console = Console(file=sys.stdout, width=1000, markup=False, highlight=False, emoji=False)
+    console.print(title, style="bold")
+    console.print(table)
+    console.print()

@@ -1,0 +1,72 @@
+"""`lab demo`, `lab app`, `lab notebooks` and `lab runs`."""
+
+from datetime import datetime
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import lab
+from lab.cli.common import Json, print_json, print_table, setting
+from lab.places import home
+
+commands = typer.Typer()
+
+Port = Annotated[int, Option(help="If it is busy, the next free one is used.")]
+NoOpen = Annotated[bool, Option("--no-open", help="Do not open a browser.")]
+Preset = Annotated[str | None, setting("demo, or tiny for a check in seconds.", "LAB_PRESET, or demo")]
+
+
+@commands.command()
+def demo(
+    no_open: NoOpen = False,
+    train_only: Annotated[bool, Option("--train-only", help="Train, and serve no app.")] = False,
+    port: Port = 8501,
+    preset: Preset = None,
+) -> None:
+    """Train the demo's missing models, and serve the app meanwhile."""
+    if not train_only:
+        return lab.open_app(port=port, browser=not no_open, preset=preset, train=True)
+    trained = lab.train_demo(preset)
+    print(f"Trained {', '.join(trained)}." if trained else "Nothing to train: every model is there.")
+
+
+@commands.command()
+def app(
+    port: Port = 8501,
+    no_open: NoOpen = False,
+    run: Annotated[list[str] | None, Option(metavar="RUN", help="Also show vectors saved with --out.")] = None,
+    preset: Preset = None,
+) -> None:
+    """Serve the app on this machine."""
+    lab.open_app(port=port, browser=not no_open, preset=preset, runs=run or ())
+
+
+@commands.command()
+def notebooks(
+    folder: Annotated[str, Argument(metavar="[DIR]", help="Missing notebooks are copied here.")] = "notebooks",
+    no_open: NoOpen = False,
+) -> None:
+    """Open the notebooks in JupyterLab. Your edits are never replaced."""
+    lab.open_notebooks(folder, browser=not no_open)
+
+
+@commands.command()
+def runs(as_json: Json = False) -> None:
+    """List the runs under LAB_HOME."""
+    table = lab.list_runs()
+    if as_json:
+        return print_json(table.to_dict("records"))
+    if table.empty:
+        return print(f"No runs in {home()} yet. `lab demo` or `lab train` makes some.")
+    rows = [
+        (
+            run.name,
+            run.kind,
+            f"{datetime.fromisoformat(run.created).astimezone():%Y-%m-%d %H:%M}",
+            f"{run.seconds:,.0f} s",
+            f"{run.bytes / 1e6:,.1f} MB",
+        )
+        for run in table.itertuples()
+    ]
+    print_table(f"Runs in {home() / 'runs'}", ["name", "kind", "created", "took", "size"], rows, text_columns=3)

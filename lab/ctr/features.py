@@ -1,0 +1,110 @@
+"""FELR's hand-made features of a query against an ad's title, description and URL.
+
+For each of the three: shared words, bigrams and character trigrams with their Jaccard scores, the
+length, TF-IDF cosine, BM25, and the cosine in an LSI space. Besides: the query's lengths, whether
+it names the URL's brand, and hashed pairs of a query word and a title word.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction import FeatureHasher
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from lab.ctr.pairs import Pairs
+from lab.data.clicks import AD_TEXT
+from lab.data.text import tokenize
+
+BUCKETS, WORD_PAIR_BUCKETS, TOPICS = 1 << 20, 1 << 18, 50
+BM25_K1, BM25_B = 1.2, 0.75
+PIECE = 20_000  # pairs at a time
+Words = list[list[str]]
+
+
+def _counts(texts: Words) -> sparse.csr_array:
+    return sparse.csr_array(FeatureHasher(BUCKETS, input_type="string", alternate_sign=False).transform(texts))
+
+
+def _sets(texts: Words) -> list[sparse.csr_array]:
+    """Which words, which bigrams and which character trigrams each text holds."""
+    bigrams = [[" ".join(pair) for pair in pairwise(words)] for words in texts]
+    trigrams = [[f"<{word}>"[i : i + 3] for word in words for i in range(len(word))] for words in texts]
+    return [_counts(tokens).sign() for tokens in (texts, bigrams, trigrams)]
+
+
+def _brand(url: str) -> list[str]:
+    """The words of a URL's host, less `www` and the last label."""
+    return tokenize(re.sub(r"^(\w+://)?(www\.)?", "", url.lower()).split("/")[0].rsplit(".", 1)[0])
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """What the features know of the training log's ads."""
+
+    terms: np.ndarray  # the buckets of the words that occur in them
+    idf: np.ndarray  # [terms]
+    topics: np.ndarray  # [terms, topics]
+    mean_lengths: np.ndarray  # [3] of title, description and URL, in words
+
+    @classmethod
+    def fit(cls, pairs: Pairs) -> "Statistics":
+        counts = _counts([tokenize(text) for text in pairs.ad_texts])
+        terms = np.union1d(counts.indices, [0])  # never empty
+        counts = counts[:, terms]
+        holding = counts.sign().sum(axis=0)
+        idf = np.log(1 + (len(pairs.ads) - holding + 0.5) / (holding + 0.5))
+        topics = randomized_svd(normalize(counts * idf), TOPICS, random_state=0)[2].T
+        lengths = [np.mean([len(tokenize(text)) for text in pairs.ads[field]]) for field in AD_TEXT]
+        return cls(terms, idf, topics, np.maximum(lengths, 1))
+
+
+def dense_features(pairs: Pairs, known: Statistics) -> np.ndarray:
+    """[pairs, features]"""
+
+    def dot(queries: sparse.csr_array | np.ndarray, ads: sparse.csr_array | np.ndarray) -> np.ndarray:
+        pieces = (slice(start, start + PIECE) for start in range(0, len(pairs), PIECE))
+        return np.concatenate([(queries[pairs.query[p]] * ads[pairs.ad[p]]).sum(axis=1) for p in pieces])
+
+    def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
+        return sparse.csr_array(normalize(counts * known.idf))
+
+    queries = [tokenize(text) for text in pairs.queries]
+    query_sets, query_counts = _sets(queries), _counts(queries)[:, known.terms]
+    query_tfidf = tfidf(query_counts)
+    columns = [
+        np.log1p([len(words) for words in queries])[pairs.query],
+        np.log1p([len("".join(words)) for words in queries])[pairs.query],
+        dot(query_sets[0], _counts([_brand(url) for url in pairs.ads["url"]])) > 0,
+    ]
+    for field, mean_length in zip(AD_TEXT, known.mean_lengths, strict=True):
+        ads = [tokenize(text) for text in pairs.ads[field]]
+        for in_query, in_ad in zip(query_sets, _sets(ads), strict=True):
+            shared = dot(in_query, in_ad)
+            either = in_query.sum(axis=1)[pairs.query] + in_ad.sum(axis=1)[pairs.ad] - shared
+            columns += [np.log1p(shared), shared / np.maximum(either, 1)]
+
+        lengths, counts = np.array([len(words) for words in ads]), _counts(ads)[:, known.terms]
+        ad_tfidf, saturated = tfidf(counts), counts.copy()
+        damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths / mean_length)
+        saturated.data = counts.data * (BM25_K1 + 1) / (counts.data + np.repeat(damping, np.diff(counts.indptr)))
+        columns += [
+            np.log1p(lengths)[pairs.ad],
+            dot(query_tfidf, ad_tfidf),
+            dot(sparse.csr_array(query_counts.sign() * known.idf), saturated),
+            dot(normalize(query_tfidf @ known.topics), normalize(ad_tfidf @ known.topics)),
+        ]
+    return np.column_stack(columns)
+
+
+def word_pairs(pairs: Pairs) -> sparse.csr_array:
+    """[pairs, buckets] Each query word with each title word. The empty word gives each one a weight alone."""
+    queries, titles = (
+        [list(dict.fromkeys(["", *tokenize(text)[:30]])) for text in texts]
+        for texts in (pairs.queries, pairs.ads["title"])
+    )
+    crossed = ([f"{q} {t}" for q in queries[i] for t in titles[j]] for i, j in zip(pairs.query, pairs.ad, strict=True))
+    return sparse.csr_array(FeatureHasher(WORD_PAIR_BUCKETS, input_type="string").transform(crossed))

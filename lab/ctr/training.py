@@ -1,0 +1,107 @@
+"""One trainer for the four matchers: cross-entropy on counts, Adam, early stopping.
+
+k clicks in n impressions at logit z cost n · softplus(z) - k · z, as n single impressions would.
+
+Our additions: the model that is validated and kept is a moving average of the weights, and a pair
+with many impressions is spread over several batches, so that no one pair makes a step.
+"""
+
+import copy
+import math
+
+import numpy as np
+import pandas as pd
+import torch
+from torch.nn.functional import softplus
+
+from lab.ctr.deep import DeepModel, all_logits
+from lab.ctr.pairs import distinct_pairs
+from lab.ctr.settings import MatcherSettings
+from lab.ctr.symbols import choose_symbols
+from lab.embeddings.hardware import find_device, torch_threads
+from lab.embeddings.settings import Resources
+from lab.embeddings.vectors import Vectors
+from lab.errors import LabError
+from lab.progress import Report, silent
+
+PATIENCE = 2  # epochs without a better validation loss
+SPREAD = 4  # a pair is split into pieces of at most this many times the mean pair's impressions
+FEWEST_STEPS = 20  # an epoch: a small log gets smaller batches
+WEIGHT_DECAY = 0.1
+
+
+def count_loss(logits: torch.Tensor, clicks: torch.Tensor, impressions: torch.Tensor) -> torch.Tensor:
+    return (impressions * softplus(logits) - clicks * logits).sum()
+
+
+def train_matcher(
+    train: pd.DataFrame,
+    validation: pd.DataFrame,
+    settings: MatcherSettings,
+    pretrained: Vectors | None,
+    resources: Resources,
+    report: Report = silent,
+) -> tuple[DeepModel, pd.DataFrame]:
+    """The model at its best epoch, and the losses by epoch.
+
+    It reads words if given `pretrained` vectors, and sees positions if the log has that column.
+    """
+    place, rng = find_device(resources.device), np.random.default_rng(settings.seed)
+    pairs, held_out = distinct_pairs(train), distinct_pairs(validation)
+    shown = pairs.count(train)[1][:, 0]
+    positions = np.unique(train["position"]).tolist() if "position" in train else []
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(settings.seed)
+        model = DeepModel(settings, choose_symbols(pairs, shown, pretrained), positions)
+        model.network.initialize(train["clicks"].sum() / shown.sum())
+    network = model.network.to(place)
+    average = copy.deepcopy(network)
+    optimizer = torch.optim.AdamW(network.parameters(), lr=settings.lr, weight_decay=WEIGHT_DECAY, fused=True)
+
+    forward, forward_held_out = model.reader(pairs), model.reader(held_out)
+    pieces = np.ceil(shown / (SPREAD * shown.mean())).astype(int)
+    items = np.repeat(np.arange(len(pairs)), pieces)
+    clicks, impressions, *held_out_counts = (
+        torch.as_tensor(counts, dtype=torch.float32, device=place)
+        for counts in (
+            *(counts / pieces[:, None] for counts in pairs.count(train, model.slots(train), model.width)),
+            *held_out.count(validation, model.slots(validation), model.width),
+        )
+    )
+    steps = max(math.ceil(len(items) / settings.batch_size), min(FEWEST_STEPS, len(items) // 8))
+
+    losses: list[tuple[float, float]] = []  # (training, validation) by epoch
+    best, note = 0, ""
+    with torch_threads(resources.threads):
+        for epoch in range(settings.epochs):
+            total = torch.zeros((), device=place)
+            for step, batch in enumerate(np.array_split(rng.permutation(items), steps)):  # even: no lone last row
+                loss = count_loss(forward(network, batch), clicks[batch], impressions[batch]) / shown.sum()
+                optimizer.zero_grad()
+                (loss * steps).backward()
+                optimizer.step()
+                total += loss.detach()
+                _follow(average, network, 1 / min(steps / 2 + 1, 1 + (epoch * steps + step) / 5))
+                report((epoch + step / steps) / settings.epochs, note)
+
+            logits = all_logits(average, forward_held_out, len(held_out))
+            losses.append((float(total), float(count_loss(logits, *held_out_counts) / held_out_counts[1].sum())))
+            if not np.isfinite(losses[-1]).all():
+                raise LabError(f"Training diverged at --lr {settings.lr}, and nothing was saved. Lower --lr.")
+            if losses[epoch][1] <= losses[best][1]:
+                best, model.network = epoch, copy.deepcopy(average)
+            note = f"validation loss {losses[best][1]:.4f} at epoch {best + 1}"
+            if epoch - best >= PATIENCE:
+                break
+    report(1.0, note)
+    model.network.cpu()
+    history = pd.DataFrame(losses, columns=["loss", "validation_loss"])
+    return model, history.assign(epoch=history.index + 1, kept=history.index == best)
+
+
+@torch.no_grad()
+def _follow(average: torch.nn.Module, network: torch.nn.Module, share: float) -> None:
+    """Move the average's weights and batch-norm statistics a share of the way to the network's."""
+    for mean, current in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
+        if mean.is_floating_point():
+            mean.lerp_(current, share)

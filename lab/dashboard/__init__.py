@@ -1,0 +1,1 @@
+"""The Streamlit app. Its pages only arrange the experiments' tables and figures."""

@@ -1,0 +1,57 @@
+"""The word vectors that the pages can show."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+
+import streamlit as st
+
+from lab import runs
+from lab.dashboard.server import EXTRA_RUNS
+from lab.dashboard.widgets import plain, waiting
+from lab.embeddings.vectors import Vectors, from_run
+from lab.experiments.embeddings import embedding_jobs
+from lab.experiments.presets import find_preset
+from lab.runs import VECTORS, Run
+
+ABOUT = {
+    "skipgram": "Skip-gram, whole words only",
+    "subword": "Skip-gram with character n-grams",
+    "moe": "N-grams and a loss on misspellings",
+    "word2vec-pi": "Learned contexts (our reconstruction)",
+    "fasttext": "gensim's FastText",
+    "word2vec": "gensim's word2vec",
+}
+
+
+def choose_runs(preferred: Sequence[str], most: int) -> dict[str, Run]:
+    """A picker over the demo's runs and the user's own. It starts with runs named at launch, or `preferred`."""
+    demo = {job.recipe.path: name for name, job in embedding_jobs(find_preset()).items()}
+    saved = {run.path: run for run in runs.list_all() if run.recipe.kind == VECTORS}
+    found = {name: saved[path] for path, name in demo.items() if path in saved}
+    start = [name for name in preferred if name in found]
+    own = [run for path, run in saved.items() if path not in demo]
+    shared = Counter(run.recipe.name for run in own)
+    found |= {run.path.name if shared[run.recipe.name] > 1 else run.recipe.name: run for run in own}
+    named = []
+    for path in filter(None, os.environ.get(EXTRA_RUNS, "").split(os.pathsep)):
+        run = runs.open_run(path, VECTORS)
+        named.append(path if run.path.name in found else run.path.name)
+        found[named[-1]] = run
+    if not found:
+        waiting("There are no word vectors yet.")
+    default = (named or start or list(found))[:most]
+    chosen = st.pills("Models", list(found), selection_mode="multi", default=default, format_func=plain)
+    if not chosen:
+        st.info("Choose a model above.")
+        st.stop()
+    return {name: run for name, run in found.items() if name in chosen}
+
+
+def describe(run: Run) -> str:
+    return ABOUT.get(run.recipe.method, run.recipe.method) + (", CBOW" if run.recipe.settings.get("cbow") else "")
+
+
+@st.cache_resource(max_entries=10, show_spinner=False, hash_funcs={Run: lambda run: run.id})
+def vectors_of(run: Run) -> Vectors:
+    return from_run(run)

@@ -1,0 +1,175 @@
+"""The one reader and writer of tables: delimited text, Excel and Parquet, as people really save them.
+
+Cells of text and Excel files stay strings, so a query `null` or `007` is never reinterpreted.
+The frame's index is each row's line in the file, for messages.
+"""
+
+import csv
+import io
+import re
+import uuid
+import zipfile
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+
+import pandas as pd
+import pyarrow
+
+from lab.data.files import existing_file, read_text
+from lab.errors import LabError, warn
+from lab.places import PathLike
+
+WRITABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
+_DELIMITERS = ",\t;|"
+_HEADER_WITHIN = 50  # lines of titles and notes may stand above the header
+_EXCEL_ROWS = 1_048_575
+_FORMULA = re.compile(r"[=+\-@\t\r]")
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def column_key(name: object) -> str:
+    """`Ad ID`, `ad_id` and ` AdId ` are one name."""
+    return re.sub(r"[\W_]+", "", str(name).lower())
+
+
+def read_table(place: PathLike, expected: Collection[str]) -> pd.DataFrame:
+    """Read a table whose header is the line that holds most of the `expected` column names."""
+    path = existing_file(place)
+    if path.suffix.lower() == ".parquet":
+        try:
+            table = pd.read_parquet(path)
+        except (pyarrow.ArrowException, OSError) as error:
+            raise LabError(f"{path} is not a readable Parquet file ({error}). Export it again.") from error
+        table = table.reset_index(drop=table.index.names == [None])
+        return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
+
+    keys = {column_key(name) for name in expected}
+
+    def header(rows: Rows) -> tuple[int, int, int]:
+        """The best line's (expected names, filled cells, -number): the larger, the likelier a header."""
+        top = islice(rows, _HEADER_WITHIN)
+        found = ((len(keys & set(map(column_key, cells))), sum(map(bool, cells)), -line) for line, cells in top)
+        return max(found, default=(0, 0, 0))
+
+    if path.suffix.lower() == ".xlsx":
+        sheet = max(_sheets(path), key=lambda rows: header(iter(rows))[0])
+        return _frame(path, iter(sheet), -header(iter(sheet))[2])
+    text = read_text(path)
+    top = "\n".join(text[:200_000].split("\n")[:_HEADER_WITHIN])
+    scores = {d: header(enumerate(csv.reader(io.StringIO(top[:100_000]), delimiter=d), 1)) for d in _DELIMITERS}
+    delimiter = max(scores, key=scores.__getitem__)
+    return _frame(path, _split(path, text, delimiter), -scores[delimiter][2])
+
+
+def _split(path: Path, text: str, delimiter: str) -> Rows:
+    # A TSV may quote its cells as Excel does, or treat quotes as text (`"best" tv 55"`).
+    # It counts as quoted only if every cell that opens with a quote is one well-formed quoted cell.
+    stray = re.compile(r'(?:^|\t)"(?!(?:[^"]|"")*+"(?:\t|$))', re.MULTILINE)
+    literal = delimiter == "\t" and (stray.search(text) or _quotes_would_merge_rows(text))
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if literal else csv.QUOTE_MINIMAL,
+        skipinitialspace=delimiter != "\t" and f'{delimiter} "' in text and f'{delimiter}"' not in text,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise LabError(
+            f'{path}, line {line}: {error}. A cell that starts with " must end with one, and double those inside.'
+        ) from error
+
+
+def _quotes_would_merge_rows(text: str) -> bool:
+    """Whether a "quoted cell" would swallow a line break and tabs, as `"best tv` … `tv 55"` on two rows do."""
+    cells = re.finditer(r'(?:^|\t)"((?:[^"]|"")*+)"', text, re.MULTILINE) if '"' in text else ()
+    return any("\n" in cell[1] and "\t" in cell[1] for cell in cells)
+
+
+def _sheets(path: Path) -> list[list[tuple[int, list[str]]]]:
+    try:
+        sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl")
+    except (zipfile.BadZipFile, ValueError, KeyError, OSError, SyntaxError) as error:
+        raise LabError(f"{path} is not a readable Excel workbook ({error}). Save it again as .xlsx.") from error
+    return [list(enumerate(sheet.to_numpy().tolist(), 1)) for sheet in sheets.values()]
+
+
+def _frame(path: Path, rows: Rows, header_row: int) -> pd.DataFrame:
+    _, header = next(islice(rows, max(header_row - 1, 0), None), (0, []))
+    names = [name.strip() for name in header]
+    shared: dict[str, str] = {}  # a log repeats its texts; keep one copy of each
+    lines, kept, notes = [], [], []
+    for line, cells in rows:
+        if not "".join(cells).strip() or cells == header:  # pasted-together exports repeat the header
+            continue
+        if len(cells) == 1 < len(names):
+            notes.append(line)
+            continue
+        if notes or "".join(cells[len(names) :]).strip():
+            at, count = (notes[0], 1) if notes else (line, len(cells))
+            raise LabError(
+                f"{path}, line {at}: {count} cells stand under a header of {len(names)}. "
+                "Complete the row, and put quotes around any cell that holds the separator."
+            )
+        lines.append(line)
+        kept.append([shared.setdefault(cell, cell) for cell in cells[: len(names)]] + [""] * (len(names) - len(cells)))
+    if notes:
+        warn(f"{path}: left out {len(notes)} line(s) of notes below the table, from line {notes[0]}.")
+    table = pd.DataFrame(kept, columns=names, index=pd.Index(lines, name="line"), dtype=str)
+    return table.loc[:, [bool(name) or bool((table.iloc[:, i] != "").any()) for i, name in enumerate(names)]]
+
+
+def check_writable(place: PathLike) -> Path:
+    path = Path(place).expanduser()
+    if path.is_dir():
+        raise LabError(f"{path} is a folder. Name a file, such as {path / 'table.csv'}.")
+    if not path.name.lower().endswith(WRITABLE):
+        raise LabError(f"The name {path} must end in one of {', '.join(WRITABLE)}, which chooses the format.")
+    return path
+
+
+def write_table(table: pd.DataFrame, place: PathLike) -> None:
+    """Write under a hidden name, then rename: a failure leaves an earlier file as it was."""
+    path = check_writable(place)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    name = path.name.lower()
+    draft = path.with_name(f".{uuid.uuid4().hex[:8]}.{name}")
+    try:
+        if name.endswith(".parquet"):
+            if table.columns.has_duplicates:
+                raise LabError(f"{path}: Parquet cannot hold two columns of one name. Write a .csv instead.")
+            table.to_parquet(draft, index=False)
+        elif name.endswith(".xlsx"):
+            _write_excel(table, draft)
+        else:
+            table.to_csv(draft, index=False, sep="\t" if name.endswith((".tsv", ".tsv.gz")) else ",")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_excel(table: pd.DataFrame, path: Path) -> None:
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    if len(table) > _EXCEL_ROWS:
+        raise LabError(f"Excel holds {_EXCEL_ROWS:,} rows, and this table has {len(table):,}. Write .parquet or .csv.")
+    try:
+        with pd.ExcelWriter(path, engine="openpyxl") as writer:
+            table.to_excel(writer, index=False)
+            for row in writer.book.active.iter_rows():
+                for cell in row:
+                    if cell.data_type in "fe":  # `=1+1` and `#N/A` are somebody's text
+                        cell.data_type = "s"
+    except (IllegalCharacterError, ValueError) as error:
+        raise LabError("Excel cannot hold this table's control characters or time zones. Write .csv.") from error
+
+
+def spreadsheet_csv(table: pd.DataFrame) -> bytes:
+    """A CSV for opening in a spreadsheet: an apostrophe keeps text from running as a formula."""
+    safe = table.map(lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell)
+    return safe.to_csv(index=False).encode("utf-8-sig")

@@ -1,0 +1,1 @@
+"""Word vectors: the trainers, and the vectors that they yield."""

@@ -1,0 +1,68 @@
+"""gensim's word2vec and FastText, given the same tokens and settings as the torch engine."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from gensim.models import FastText, Word2Vec
+
+from lab.embeddings.settings import Model
+from lab.embeddings.vectors import Trained, Vectors
+from lab.embeddings.vocabulary import Corpus
+from lab.errors import LabError
+from lab.progress import Report, silent
+
+
+class _Sentences:
+    """The corpus for gensim, once an epoch, reporting how far gensim has read.
+
+    gensim's faster `corpus_file` mode gives no progress, and its FastText learns less in it.
+    """
+
+    def __init__(self, corpus: Corpus, epochs: int, report: Report) -> None:
+        self.corpus, self.total, self.read, self.report = corpus, epochs * len(corpus.tokens), 0, report
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for number, sentence in enumerate(self.corpus.sentences()):
+            self.read += len(sentence)
+            if number % 2000 == 0 or len(sentence) > 1000:
+                self.report(self.read / self.total, "")
+            yield sentence
+
+
+def untrained(corpus: Corpus, model: Model, threads: int) -> Any:
+    training = model.training
+    settings = {
+        "vector_size": training.dim,
+        "window": training.window,
+        "negative": training.negatives,
+        "epochs": training.epochs,
+        "min_count": 1,  # the corpus has dropped its rare words already
+        "sample": training.sample if training.sample < 1 else 0,  # gensim reads 1 as a count
+        "alpha": training.lr,
+        "min_alpha": training.lr * 1e-4,
+        "sg": int(not model.cbow),
+        "seed": training.seed,
+        "workers": threads,
+    }
+    if subwords := model.subwords:
+        gensim_model = FastText(min_n=subwords.min_n, max_n=subwords.max_n, bucket=subwords.buckets, **settings)
+    else:
+        gensim_model = Word2Vec(**settings)
+    gensim_model.build_vocab_from_freq(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
+    return gensim_model
+
+
+def extract(gensim_model: Any, corpus: Corpus, model: Model) -> Trained:
+    learned = gensim_model.wv
+    rows = [learned.key_to_index[word] for word in corpus.words]
+    if not np.abs(learned.vectors).max() < 1e4:  # false for NaN too
+        raise LabError(f"Training diverged at --lr {model.training.lr}, and nothing was saved. Lower --lr.")
+    ngrams = (model.subwords, learned.vectors_ngrams) if model.subwords else None
+    return Trained(Vectors(corpus.words, corpus.counts, learned.vectors[rows], ngrams), gensim_model.syn1neg[rows])
+
+
+def train(corpus: Corpus, model: Model, threads: int = 1, report: Report = silent) -> Trained:
+    gensim_model, epochs = untrained(corpus, model, threads), model.training.epochs
+    gensim_model.train(_Sentences(corpus, epochs, report), total_words=len(corpus.tokens), epochs=epochs)
+    return extract(gensim_model, corpus, model)

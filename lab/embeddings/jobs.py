@@ -1,0 +1,74 @@
+"""Training vectors into a run. Planning one imports neither torch nor gensim."""
+
+from typing import Any
+
+import pandas as pd
+
+from lab.data.benchmarks import WordList, read_misspellings
+from lab.data.corpora import Source
+from lab.data.files import table_checksum
+from lab.embeddings import typos
+from lab.embeddings.settings import GENSIM_METHODS, Model, Resources
+from lab.embeddings.vectors import to_contents
+from lab.embeddings.vocabulary import Corpus, encode
+from lab.errors import LabError, warn
+from lab.progress import bar
+from lab.runs import VECTORS, Contents, Job, Recipe
+
+VERSION = 1
+DEFAULT_MISSPELLINGS = "codespell-fit"
+
+
+def vectors_job(source: Source, model: Model, resources: Resources, misspellings: WordList | None = None) -> Job:
+    if model.method in GENSIM_METHODS and resources.device != "cpu":
+        raise LabError(f"gensim's {model.method} trains on the CPU only. Leave out --device, or use a torch method.")
+    inputs, real_pairs = {"corpus": source.checksum}, None
+    if model.alpha is not None:
+        real_pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)
+        inputs["misspellings"] = table_checksum(real_pairs)
+    name = f"{source.name}-{model.method}" + ("-cbow" if model.cbow else "")
+    recipe = Recipe(name, VECTORS, model.method, VERSION, model.settings(), inputs)
+    return Job(recipe, lambda: _train(name, source, model, resources, real_pairs))
+
+
+def _train(name: str, source: Source, model: Model, resources: Resources, real_pairs: pd.DataFrame | None) -> Contents:
+    tables: dict[str, Any] = {}
+    with bar(name) as report:
+        report(0, "reading the corpus")
+        corpus = encode(source.lines(), model.training.min_count, f"The corpus {source.name}")
+        model.check_size(len(corpus.words))
+        _check_sampling(corpus, model.training.sample)
+        generated = None
+        if real_pairs is not None and model.alpha:
+            report(0, "misspelling the vocabulary")
+            errors = typos.ErrorModel(real_pairs.itertuples(index=False))
+            generated = typos.generate(errors, corpus.words, corpus.counts.tolist(), model.training.seed)
+            if not generated:
+                raise LabError(f"No word of {source.name} can be misspelled: MOE needs words with letters.")
+            tables["misspellings"] = pd.DataFrame(generated, columns=["misspelling", "row"])
+        if model.method in GENSIM_METHODS:
+            from lab.embeddings import baselines
+
+            trained = baselines.train(corpus, model, resources.threads, report)
+        else:
+            from lab.embeddings.engine import Engine
+
+            trained = Engine(corpus, model, generated, resources.device).train(resources.threads, report)
+        report(1, f"{len(corpus.words):,} words")
+
+    contents = to_contents(trained.vectors)
+    contents.arrays["outputs"] = trained.outputs
+    contents.tables |= tables if trained.history is None else tables | {"history": trained.history}
+    contents.facts |= {"corpus": source.name, "tokens": len(corpus.tokens), **vars(resources)}
+    if model.policy and trained.history is not None:
+        contents.facts["mean_weight"] = round(float(trained.history["mean_weight"].mean()), 3)
+    return contents
+
+
+def _check_sampling(corpus: Corpus, sample: float) -> None:
+    kept = float(corpus.counts @ corpus.keep_probabilities(sample))
+    advice = f"--sample {sample:g} keeps {kept / len(corpus.tokens):.0%} of the {len(corpus.tokens):,} tokens"
+    if kept < 2 and sample:
+        raise LabError(f"{advice}, which leaves nothing to train on. For a small corpus, use --sample 0.")
+    if kept < 0.2 * len(corpus.tokens):
+        warn(f"{advice}, so the vectors may stay poor. For a small vocabulary, use --sample 0.")

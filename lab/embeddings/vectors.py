@@ -1,0 +1,138 @@
+"""Trained word vectors, and the one way to look words up in them. Needs neither torch nor gensim."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from lab.data.text import MAX_WORD_LENGTH, normalize
+from lab.embeddings.settings import Subwords
+from lab.embeddings.subwords import ngram_rows
+from lab.errors import UnknownWordError, check_range
+from lab.runs import Contents, Run
+
+Status = Literal["known", "composed", "unknown"]
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Rows scaled to length 1; rows of zeros stay."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+class Vectors:
+    """`words` (the most frequent first) and a vector for each; with n-grams, for other spellings too."""
+
+    def __init__(
+        self,
+        words: list[str],
+        counts: np.ndarray,
+        matrix: np.ndarray,
+        ngrams: tuple[Subwords, np.ndarray] | None = None,
+    ) -> None:
+        self.words = words
+        self.counts = counts
+        self.matrix = matrix  # [words, dim], n-grams included
+        self.ngrams = ngrams  # how they are cut and hashed, and their [buckets, dim] table
+        self._rows = {word: row for row, word in enumerate(words)}
+
+    def __repr__(self) -> str:
+        return f"<Vectors: {len(self.words):,} words, {self.matrix.shape[1]} dimensions>"
+
+    def status(self, word: str) -> Status:
+        """`known`: in the vocabulary. `composed`: made from its n-grams. `unknown`: no vector."""
+        if self.row(word) is not None:
+            return "known"
+        word = normalize(word)
+        long_enough = self.ngrams is not None and self.ngrams[0].min_n - 2 <= len(word) <= MAX_WORD_LENGTH
+        return "composed" if long_enough and not self._alphabet.isdisjoint(word) else "unknown"
+
+    def vector(self, word: str) -> np.ndarray:
+        """The word's vector. Raises a KeyError for an unknown word."""
+        if self.status(word) == "unknown":
+            raise UnknownWordError(f"{word[:MAX_WORD_LENGTH]!r} is unknown: {self.why_unknown(word)}.")
+        return self.lookup([word])[0]
+
+    def neighbors(self, word: str, k: int = 10) -> pd.DataFrame:
+        """The k other words nearest by cosine, as `word` and `similarity`. A KeyError for an unknown word."""
+        check_range("k", k, 1, float("inf"), whole=True)
+        similarity = self.similarities(self.vector(word)[None])[0]
+        if (row := self.row(word)) is not None:
+            similarity[row] = -np.inf
+        rows = np.argpartition(-similarity, min(k, len(similarity)) - 1)[:k]
+        rows = rows[np.isfinite(similarity[rows])]
+        rows = rows[np.lexsort((rows, -similarity[rows]))]
+        return pd.DataFrame({"word": [self.words[i] for i in rows], "similarity": similarity[rows].astype(float)})
+
+    def why_unknown(self, word: str) -> str:
+        if self.ngrams is None:
+            return "it is not in the vocabulary, and this model has no n-grams to compose it from"
+        if self._alphabet.isdisjoint(normalize(word)):
+            return "none of its characters occurs in the vocabulary"
+        return f"it is too short for an n-gram or longer than {MAX_WORD_LENGTH} characters"
+
+    def row(self, word: str) -> int | None:
+        row = self._rows.get(word)
+        return self._rows.get(normalize(word)) if row is None else row
+
+    def lookup(self, words: Sequence[str]) -> np.ndarray:
+        """Many vectors at once. Unknown words get zeros, which `similarities` matches with nothing."""
+        found = np.zeros((len(words), self.matrix.shape[1]), dtype=np.float32)
+        statuses = np.array([self.status(word) for word in words], dtype=str)
+        known, composed = np.flatnonzero(statuses == "known"), np.flatnonzero(statuses == "composed")
+        found[known] = self.matrix[[self.row(words[i]) for i in known]]
+        if self.ngrams is not None and len(composed):
+            subwords, table = self.ngrams
+            found[composed] = ngram_rows([normalize(words[i]) for i in composed], subwords).means(table)
+        return found
+
+    def similarities(self, queries: np.ndarray) -> np.ndarray:
+        """[queries, words] cosines; -inf where either vector is zero."""
+        directions, zero_rows = self._directions
+        cosines = unit(queries) @ directions.T
+        cosines[:, zero_rows] = -np.inf
+        cosines[~queries.any(axis=1)] = -np.inf
+        return cosines
+
+    def batches(self, items: np.ndarray) -> list[np.ndarray]:
+        """`items` in pieces whose `similarities` take about 30 MB."""
+        size = max(1, 8_000_000 // len(self.words))
+        return [items[start : start + size] for start in range(0, len(items), size)]
+
+    @cached_property
+    def _directions(self) -> tuple[np.ndarray, np.ndarray]:
+        return unit(self.matrix), np.flatnonzero(~self.matrix.any(axis=1))
+
+    @cached_property
+    def _alphabet(self) -> frozenset[str]:
+        return frozenset("".join(self.words))
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What a trainer returns."""
+
+    vectors: Vectors
+    outputs: np.ndarray  # [words, dim] the context vectors v
+    history: pd.DataFrame | None = None  # by epoch: the loss per pair, and the policy's mean weight
+
+
+def to_contents(vectors: Vectors) -> Contents:
+    contents = Contents(
+        arrays={"vectors": vectors.matrix},
+        tables={"vocabulary": pd.DataFrame({"word": vectors.words, "count": vectors.counts})},
+        facts={"words": len(vectors.words)},
+    )
+    if vectors.ngrams is not None:
+        subwords, contents.arrays["ngrams"] = vectors.ngrams
+        contents.facts["subwords"] = asdict(subwords)
+    return contents
+
+
+def from_run(run: Run) -> Vectors:
+    vocabulary = run.table("vocabulary")
+    ngrams = (Subwords(**run.facts["subwords"]), run.array("ngrams")) if "subwords" in run.facts else None
+    return Vectors(vocabulary["word"].tolist(), vocabulary["count"].to_numpy(), run.array("vectors"), ngrams)

@@ -1,0 +1,1 @@
+"""Evaluation: models and test items in, tidy tables out."""

@@ -1,0 +1,33 @@
+"""Result tables laid out for reading."""
+
+import pandas as pd
+
+from lab.ctr.settings import TITLES
+from lab.figures.numbers import difference, number, with_interval
+
+
+def _differences(rows: pd.DataFrame) -> list[str]:
+    return [difference(row.difference, row.difference_low, row.difference_high) for row in rows.itertuples()]
+
+
+def misspelling_scores(summary: pd.DataFrame, k: int, reference: str) -> pd.DataFrame:
+    """From `evaluation.neighborhoods.summarize`, which was given the same `reference`."""
+    columns = {"model": summary["model"].unique().tolist()}
+    for metric, rows in summary[summary["k"] == k].groupby("metric", sort=False):
+        columns[f"{metric}@{k} (95% interval)"] = [with_interval(r.value, r.low, r.high) for r in rows.itertuples()]
+        columns[f"{metric} against {reference}"] = _differences(rows)
+    return pd.DataFrame(columns)
+
+
+def click_scores(summary: pd.DataFrame) -> pd.DataFrame:
+    """From `evaluation.clicks.summarize`, the best AUC first."""
+    rows = summary.sort_values("auc", ascending=False, kind="stable")
+    return pd.DataFrame(
+        {
+            "model": [TITLES.get(name, name) for name in rows["model"]],
+            "AUC (95% interval)": [with_interval(row.auc, row.low, row.high) for row in rows.itertuples()],
+            f"AUC against {summary['model'].iloc[0]}": _differences(rows),
+            "log loss": [number(value, 4) for value in rows["log_loss"]],
+            "calibration": [number(value, 2) for value in rows["calibration"]],
+        }
+    )

@@ -1,0 +1,78 @@
+"""One look for all figures, and one color and marker a model everywhere."""
+
+import html
+import zlib
+from typing import Any
+
+import plotly.graph_objects as go
+
+from lab.ctr.settings import TITLES
+
+# Okabe and Ito's palette, which color-blind viewers can tell apart; the markers differ as well.
+BLUE, SKY, GREEN, ORANGE, RED, PINK, GRAY = (
+    "#0072B2",
+    "#56B4E9",
+    "#009E73",
+    "#E69F00",
+    "#D55E00",
+    "#CC79A7",
+    "#888888",
+)
+_STYLES = {
+    "subword": (BLUE, "circle"),
+    "moe": (RED, "diamond"),
+    "fasttext": (SKY, "square"),
+    "skipgram": (GREEN, "triangle-up"),
+    "word2vec-pi": (PINK, "star"),
+    "word2vec": (ORANGE, "triangle-down"),
+    "word2vec-cbow": ("#8C6D31", "cross"),
+    "deep-word-pos": (BLUE, "circle"),
+    "deep-word": (SKY, "circle-open"),
+    "deep-char-pos": (RED, "diamond"),
+    "deep-char": (ORANGE, "diamond-open"),
+    "felr": (GREEN, "square"),
+}
+_REFERENCES = {"ceiling": "dash", "edit distance": "dash", "position alone": "dot"}
+
+
+def plain(text: str) -> str:
+    """Somebody's text for plotly, which would read tags and `$…$` in it."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def color(model: str) -> str:
+    return _style(model)[0]
+
+
+def _style(model: str) -> tuple[str, str]:
+    styles = list(_STYLES.values())
+    return _STYLES.get(model) or (styles[zlib.crc32(model.encode()) % 7][0], "hexagon-open")
+
+
+def trace_style(model: str) -> dict[str, Any]:
+    """The name, line and markers of a model's curve. References are gray and broken."""
+    name = plain(TITLES.get(model, model))
+    if model in _REFERENCES:
+        return {
+            "name": name,
+            "mode": "lines",
+            "line": {"color": GRAY, "dash": _REFERENCES[model], "width": 2.5},
+        }
+    shade, symbol = _style(model)
+    return {
+        "name": name,
+        "mode": "lines+markers",
+        "line": {"color": shade, "width": 2.5},
+        "marker": {"symbol": symbol, "size": 9},
+    }
+
+
+def finish(figure: go.Figure, title: str, height: int) -> go.Figure:
+    return figure.update_layout(
+        template="plotly_white",
+        title={"text": title, "font": {"size": 17}, "x": 0, "xref": "paper"},
+        height=height,
+        font={"size": 14},
+        legend={"font": {"size": 14}},
+        margin={"l": 70, "r": 20, "t": 50, "b": 50},
+    )

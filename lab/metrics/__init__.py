@@ -1,0 +1,1 @@
+"""Metrics: arrays in, numbers out. What is undefined is NaN."""
