@@ -73,7 +73,7 @@ def train(
     name: Annotated[str, Argument(help=", ".join(TITLES) + ".")],
     log: Log,
     out: RunOut = None,
-    vectors: Annotated[str | None, setting("Word matchers: the run to start from.", "the demo's moe")] = None,
+    vectors: Annotated[str | None, setting("Word matchers: the run to start from.", "the demo's subword")] = None,
     query_length: Annotated[int | None, setting("Longer queries are cut.", "24 characters or 4 words")] = None,
     ad_length: Annotated[int | None, setting("Longer ads are cut.", "48 characters or 16 words")] = None,
     filters: Annotated[int | None, setting("Of each convolution.", MatcherSettings.filters)] = None,

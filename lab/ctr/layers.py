@@ -1,24 +1,38 @@
-"""The matchers' building blocks. Sequences are [batch, channels, length]."""
+"""The matchers' building blocks.
+
+A sequence is [batch, channels, 1, length], an image one row high. torch's 2-D layers can keep the
+channels last in memory, which makes them nearly twice as fast on a CPU as the 1-D ones.
+"""
 
 import math
 
 import torch
 from torch import nn
-from torch.nn.functional import max_pool1d, normalize, relu
+from torch.nn.functional import max_pool2d, normalize, relu
 
 AD_SLOTS = 4  # the cross-convolution pools the ad down to this many places for each query position
+
+
+def sequence(vectors: torch.Tensor) -> torch.Tensor:
+    """[B, length, D] → [B, D, 1, length]"""
+    return vectors[:, None].permute(0, 3, 1, 2)
+
+
+def convolution(channels: int, filters: int, *, bias: bool = False) -> nn.Conv2d:
+    """Of width 3, keeping the length."""
+    return nn.Conv2d(channels, filters, (1, 3), padding=(0, 1), bias=bias)
 
 
 def block(filters: int) -> nn.Sequential:
     """Twice: a convolution of width 3, batch norm, ReLU."""
     layers: list[nn.Module] = []
     for _ in range(2):
-        layers += [nn.Conv1d(filters, filters, 3, padding=1, bias=False), nn.BatchNorm1d(filters), nn.ReLU()]
+        layers += [convolution(filters, filters), nn.BatchNorm2d(filters), nn.ReLU(inplace=True)]
     return nn.Sequential(*layers)
 
 
 def halve() -> nn.Module:
-    return nn.MaxPool1d(2, ceil_mode=True)
+    return nn.MaxPool2d((1, 2), ceil_mode=True)
 
 
 class CrossConvolution(nn.Module):
@@ -37,15 +51,16 @@ class CrossConvolution(nn.Module):
         super().__init__()
         self.pool = math.ceil(ad_length / AD_SLOTS)
         self.slots = math.ceil(ad_length / self.pool)
-        self.query = nn.Conv1d(channels, filters, 1)  # the three taps' query halves, summed
-        self.ad = nn.Conv1d(channels, filters, 3, padding=1, bias=False)
+        self.query = nn.Conv2d(channels, filters, 1)  # the three taps' query halves, summed
+        self.ad = convolution(channels, filters)
         self.cosine = nn.Parameter(torch.randn(filters, 1, 1)) if similarity else None
 
     def forward(self, query: torch.Tensor, ad: torch.Tensor) -> torch.Tensor:
-        a = self.query(query)  # [B, F, k]
-        b = max_pool1d(self.ad(ad), self.pool, ceil_mode=True)  # [B, F, slots]
-        joined = a[..., :, None] + b[..., None, :]  # [B, F, k, slots]
+        a = self.query(query).mT  # [B, F, k, 1]
+        b = max_pool2d(self.ad(ad), (1, self.pool), ceil_mode=True)  # [B, F, 1, slots]
+        joined = a + b  # [B, F, k, slots]
         if self.cosine is not None:
-            cosines = normalize(query).mT @ normalize(ad)  # [B, k, m]
-            joined = joined + self.cosine * max_pool1d(cosines, self.pool, ceil_mode=True)[:, None]
-        return relu(joined).flatten(2)  # [B, F, k · slots]
+            cosines = normalize(query[:, :, 0]).mT @ normalize(ad[:, :, 0])  # [B, k, m]
+            joined = joined + self.cosine * max_pool2d(cosines[:, None], (1, self.pool), ceil_mode=True)
+        rows = relu(joined).flatten(2)[:, :, None]  # [B, F, 1, k · slots]
+        return rows.contiguous(memory_format=torch.channels_last)

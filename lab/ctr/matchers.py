@@ -18,7 +18,7 @@ import torch
 from torch import nn
 from torch.nn.functional import relu
 
-from lab.ctr.layers import CrossConvolution, block, halve
+from lab.ctr.layers import CrossConvolution, block, convolution, halve, sequence
 from lab.ctr.settings import MatcherSettings
 
 
@@ -48,7 +48,7 @@ class Matcher(nn.Module):
     def initialize(self, click_rate: float) -> None:
         """He initialization, but for the last layer, which starts near the mean click rate."""
         for layer in self.modules():
-            if isinstance(layer, nn.Conv1d | nn.Linear) and layer is not self.logit:
+            if isinstance(layer, nn.Conv2d | nn.Linear) and layer is not self.logit:
                 nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
         nn.init.constant_(self.logit.bias, math.log(click_rate / (1 - click_rate)))
 
@@ -59,12 +59,12 @@ class DeepCharMatch(Matcher):
         k, m = math.ceil(settings.query_length / 2), math.ceil(settings.ad_length / 2)
         super().__init__(filters, k, m, positions, settings)
         self.query_tower, self.ad_tower = (
-            nn.Sequential(nn.Conv1d(alphabet, filters, 3, padding=1), block(filters), halve(), block(filters))
+            nn.Sequential(convolution(alphabet, filters, bias=True), block(filters), halve(), block(filters))
             for _ in range(2)
         )
 
     def forward(self, query: Text, ad: Text) -> torch.Tensor:
-        return self.match(self.query_tower(query.vectors.mT), self.ad_tower(ad.vectors.mT))
+        return self.match(self.query_tower(sequence(query.vectors)), self.ad_tower(sequence(ad.vectors)))
 
 
 class DeepWordMatch(Matcher):
@@ -74,5 +74,5 @@ class DeepWordMatch(Matcher):
         nn.init.zeros_(self.corrections.weight)
 
     def forward(self, query: Text, ad: Text) -> torch.Tensor:
-        query_words, ad_words = ((text.vectors + self.corrections(text.rows)).mT for text in (query, ad))
+        query_words, ad_words = (sequence(text.vectors + self.corrections(text.rows)) for text in (query, ad))
         return self.match(query_words, ad_words)

@@ -36,7 +36,7 @@ class MatcherSettings:
 
     def __post_init__(self) -> None:
         limits = {
-            "query_length": (2, 200),
+            "query_length": (3, 200),
             "ad_length": (8, 1000),
             "filters": (1, 512),
             "epochs": (1, 1000),

@@ -56,6 +56,7 @@ def train_matcher(
         model.network.initialize(train["clicks"].sum() / shown.sum())
     network = model.network.to(place)
     average = copy.deepcopy(network)
+    followed = list(zip(average.state_dict().values(), network.state_dict().values(), strict=True))
     optimizer = torch.optim.AdamW(network.parameters(), lr=settings.lr, weight_decay=WEIGHT_DECAY, fused=True)
 
     forward, forward_held_out = model.reader(pairs), model.reader(held_out)
@@ -81,7 +82,7 @@ def train_matcher(
                 (loss * steps).backward()
                 optimizer.step()
                 total += loss.detach()
-                _follow(average, network, 1 / min(steps / 2 + 1, 1 + (epoch * steps + step) / 5))
+                _follow(followed, 1 / min(steps / 2 + 1, 1 + (epoch * steps + step) / 5))
                 report((epoch + step / steps) / settings.epochs, note)
 
             logits = all_logits(average, forward_held_out, len(held_out))
@@ -100,8 +101,8 @@ def train_matcher(
 
 
 @torch.no_grad()
-def _follow(average: torch.nn.Module, network: torch.nn.Module, share: float) -> None:
+def _follow(followed: list[tuple[torch.Tensor, torch.Tensor]], share: float) -> None:
     """Move the average's weights and batch-norm statistics a share of the way to the network's."""
-    for mean, current in zip(average.state_dict().values(), network.state_dict().values(), strict=True):
+    for mean, current in followed:
         if mean.is_floating_point():
             mean.lerp_(current, share)

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
+from lab.embeddings.limits import find_limits
 from lab.embeddings.policies import offset_weights
 from lab.embeddings.settings import Training
 from lab.embeddings.vocabulary import Corpus
 
-BLOCK, SHARED_NEGATIVES, MOST_CENTERS = 16, 16, 1024
-MOST_HITS = 2  # at the default settings, a row met more often than this in a step is damped
+BLOCK, SHARED_NEGATIVES = 16, 16  # L and K
 
 
 @dataclass(frozen=True)
@@ -25,32 +25,15 @@ class Step:
     weights: torch.Tensor  # [B, L, C] the probability that word2vec would sample this center and context
 
 
-def plan_steps(frequencies: np.ndarray, noise: np.ndarray, training: Training) -> tuple[int, np.ndarray]:
-    """How many centers share a step, and each word's damping, so that training cannot overshoot.
-
-    A step sums its updates, so a row that it meets n times moves at n times the learning rate.
-    Two things bound that. A step has at most 1 / Σ p² centers, the size of the uniform vocabulary whose
-    words collide as often as these do. And the output rows that are still expected more than MOST_HITS
-    times (`the`, as a negative) get a proportionally lower rate, which moves no optimum.
-    Both tighten as the settings make each center push harder.
-    """
-    push, usual = (t.lr * (t.window + 1) * (t.negatives + 1) for t in (training, Training()))
-    p, q = frequencies / frequencies.sum(), noise / noise.sum()
-    centers = int(np.clip(min(1, usual / push) / (p**2).sum(), 1, MOST_CENTERS))
-    hits = centers * (p + training.negatives * q) / (1 + training.negatives)
-    return centers, np.minimum(1, MOST_HITS / (hits * push / usual)).astype(np.float32)
-
-
 class Blocks:
     def __init__(self, corpus: Corpus, training: Training, offsets: str, device: torch.device) -> None:
         self.corpus, self.window, self.device = corpus, training.window, device
         self.keep = corpus.keep_probabilities(training.sample).astype(np.float32)
         noise = corpus.counts**0.75
 
-        centers, damping = plan_steps(corpus.counts * self.keep, noise, training)
-        self.damping = torch.from_numpy(damping)[:, None].to(device)
-        self.length = min(BLOCK, centers)
-        self.per_step = centers // self.length
+        self.limits = find_limits(corpus.counts * self.keep, noise, training, device)
+        self.length = min(BLOCK, self.limits.centers)
+        self.per_step = self.limits.centers // self.length
 
         # A uniform draw from this table is a draw from `noise`.
         slots = max(1 << 20, 8 * len(noise))

@@ -48,7 +48,7 @@ class Engine:
             negatives=self.training.negatives,
             bags=ngram_rows(corpus.words, model.subwords).after_own_rows() if model.subwords else None,
             policy=model.policy,
-            damping=self.blocks.damping,
+            limits=self.blocks.limits,
         )
         self.spelling = None
         if model.alpha and model.subwords and misspellings:

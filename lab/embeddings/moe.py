@@ -48,5 +48,5 @@ class SpellingLoss:
         scores = torch.bmm(m.vectors, e.vectors.mT)  # [B, L, L + K]
         weights = weight * torch.eye(length, device=table.device)  # each m meets its own e only
         move_m, move_e = descent(m.vectors, e.vectors, scores, weights, self.model.negatives)
-        m.move(move_m)
-        e.move(move_e)
+        m.move(self.model.limits.shorten(move_m))
+        e.move(self.model.limits.shorten(move_e))

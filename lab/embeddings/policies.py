@@ -31,6 +31,6 @@ def offset_weights(offsets: str, window: int) -> torch.Tensor:
 
 def importance(scores: torch.Tensor, behavior: torch.Tensor, policy: Policy) -> torch.Tensor:
     """min(s, π / b) along the last axis. `behavior` is 0 where there is no context, and is renormalized."""
-    preference = (scores / policy.temperature).clamp_(-30, 30).exp_()  # the clamp only keeps exp finite
+    preference = (scores / policy.temperature).masked_fill_(behavior == 0, -1e30).softmax(-1)  # ∝ π / b
     mean = (behavior * preference).sum(-1, keepdim=True) / behavior.sum(-1, keepdim=True)
     return (preference / mean.nan_to_num_(1.0)).clamp_(max=policy.cap)

@@ -7,6 +7,7 @@ With l(x) = log(1 + e^-x), a center w and a context c cost
 word2vec samples contexts and negatives one pair at a time. We depart from that (our reconstruction):
 one matrix product scores every center of a block against every candidate, and a weight says how
 often word2vec would have sampled that pair. In expectation the gradient is word2vec's.
+Summing many pairs' steps can overshoot, which `limits` prevents.
 
 FastText changes only how u_w is made (`inputs`), word2vec_π only the weights (`policies`), and MOE
 adds one more loss of the same form (`moe`).
@@ -19,6 +20,7 @@ from torch.nn.functional import softplus
 
 from lab.embeddings.blocks import Step
 from lab.embeddings.inputs import MeanOfRows, OwnRows
+from lab.embeddings.limits import Limits
 from lab.embeddings.policies import importance
 from lab.embeddings.settings import Policy
 from lab.embeddings.subwords import Bags
@@ -55,7 +57,7 @@ class SkipGram:
     negatives: int
     bags: Bags | None  # each word's rows of the input table, with subwords
     policy: Policy | None
-    damping: torch.Tensor  # [words, 1] below 1 for the few words that a step meets many times
+    limits: Limits
 
     def train(self, step: Step, rate: float) -> tuple[torch.Tensor, torch.Tensor]:
         """Take one step, and return the scores and weights that it used."""
@@ -74,6 +76,7 @@ class SkipGram:
             weights = weights * importance(scores[..., : weights.shape[-1]], weights, self.policy)
 
         move_u, move_v = descent(u, v, scores, rate * weights, self.negatives)
-        centers.move(move_u)
-        self.output_table.index_add_(0, rows, move_v.flatten(0, 1).mul_(self.damping.index_select(0, rows)))
+        move_v = move_v.flatten(0, 1).mul_(self.limits.damping.index_select(0, rows))
+        centers.move(self.limits.shorten(move_u))
+        self.output_table.index_add_(0, rows, self.limits.shorten(move_v))
         return scores, weights

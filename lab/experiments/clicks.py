@@ -24,7 +24,7 @@ from lab.runs import RESULT, Contents, Job, Recipe
 VERSION = 1
 SEED, TEST_SHARE = 1, 0.2
 MODELS = ("deep-word-pos", "felr", "deep-word", "deep-char-pos", "deep-char")  # in the order of training
-STARTING_VECTORS = "moe"
+STARTING_VECTORS = "subword"  # no worse than moe on the validation period, and ready sooner
 CEILING, POSITION_ALONE = "ceiling", "position alone"
 
 

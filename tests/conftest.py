@@ -1,0 +1,82 @@
+import os
+import random
+
+import pytest
+from hypothesis import settings
+
+import lab
+from lab.cli import main
+
+settings.register_profile("lab", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("lab")
+
+TOPICS = {
+    "fruit": "apple banana cherry grape lemon mango melon orange peach plum".split(),
+    "tools": "axe chisel drill file hammer mallet pliers saw spanner wrench".split(),
+    "music": "banjo cello drum flute guitar harp oboe piano trumpet violin".split(),
+}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has an empty lab and working folder of its own."""
+    monkeypatch.setenv("LAB_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LAB_PRESET", "tiny")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def _trained_home(tmp_path_factory):
+    path = tmp_path_factory.mktemp("trained")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LAB_HOME", str(path))
+        lab.train_demo("tiny")
+    return path
+
+
+@pytest.fixture
+def trained_home(_trained_home, monkeypatch):
+    """A lab in which the tiny demo has run."""
+    monkeypatch.setenv("LAB_HOME", str(_trained_home))
+    return _trained_home
+
+
+@pytest.fixture(scope="session")
+def topics():
+    return TOPICS
+
+
+@pytest.fixture(scope="session")
+def topic_file(tmp_path_factory):
+    """30 distinct words. A line draws its words from one of three topics."""
+    rng = random.Random(0)
+    lines = [" ".join(rng.choices(rng.choice(list(TOPICS.values())), k=12)) for _ in range(600)]
+    path = tmp_path_factory.mktemp("corpus") / "topics.txt"
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+@pytest.fixture(scope="session")
+def topic_run(topic_file):
+    return lab.train(
+        "subword", topic_file, topic_file.parent / "run", dim=16, sample=0, epochs=2, buckets=5000, threads=1
+    )
+
+
+@pytest.fixture(scope="session")
+def simulated_log():
+    return lab.simulate_ctr(searches=3000)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run `lab …` in this process: its exit code, stdout and stderr."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([os.fspath(a) if isinstance(a, os.PathLike) else str(a) for a in arguments])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,99 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import log_loss, roc_auc_score
+
+import lab
+from lab.ctr.settings import TITLES, reads_position, reads_words
+
+
+@pytest.fixture
+def train(topic_run):
+    def run(name, log, out="model", **options):
+        options = {} if name == "felr" else {"filters": 8, "epochs": 2} | options
+        return lab.train_ctr(name, log, out, vectors=topic_run if reads_words(name) else None, threads=1, **options)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def shop(topics):
+    """Clicks depend on whether query and ad share a topic, and on the position."""
+    rng, words = np.random.default_rng(0), np.array([group[:3] for group in topics.values()]).ravel()
+    query, ad, position = rng.integers(9, size=8000), rng.integers(9, size=8000), rng.integers(1, 3, size=8000)
+    rate = np.where(query // 3 == ad // 3, 0.8, 0.1) / position**2
+    columns = {"query": words[query], "title": words[ad], "position": position, "click": rng.random(8000) < rate}
+    return pd.DataFrame(columns).assign(time=np.arange(8000), true_ctr=rate)
+
+
+@pytest.mark.parametrize("name", TITLES)
+def test_a_model_learns_what_it_can_see_and_scores_each_row_on_its_own(train, shop, name):
+    earlier, later = lab.split_ctr(shop)
+    run = train(name, earlier, filters=16, epochs=30)
+    predicted = lab.predict_ctr(run, later)["predicted_ctr"]
+    visible = later["true_ctr"] * (1 if reads_position(name) else later["position"] ** 2)
+    assert roc_auc_score(later["click"], predicted) > roc_auc_score(later["click"], visible) - 0.03
+    assert predicted.sum() / later["true_ctr"].sum() == pytest.approx(1, abs=0.1)
+
+    rows = pd.DataFrame(
+        {
+            "query": ["apple", "apple", "日本 " * 99, ""],
+            "title": ["axe", "axe", "x " * 500, ""],
+            "position": [1, 9, 1, 1],
+        }
+    )
+    together, alone = (lab.predict_ctr(run, table)["predicted_ctr"] for table in (rows, rows[:1]))
+    assert together.between(0, 1).all()
+    assert together[0] == pytest.approx(alone[0], abs=1e-6)
+    assert (together[0] > together[1] + 1e-6) == reads_position(name)
+
+
+@pytest.mark.parametrize("name", ["felr", "deep-word-pos", "deep-char"])
+def test_the_saved_model_is_the_one_that_was_best_on_the_latest_rows(train, simulated_log, name):
+    log = simulated_log[-2000:]
+    run = train(name, log, epochs=40, lr=0.01)
+    history, validation = pd.read_parquet(run / "history.parquet"), lab.split_ctr(log, share=1 / 8)[1]
+    assert not history["kept"].iloc[-1] and len(history) < 40
+    predicted = lab.predict_ctr(run, validation)["predicted_ctr"]
+    assert log_loss(validation["click"], predicted) == pytest.approx(history["validation_loss"].min(), abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["felr", "deep-word-pos"])
+def test_no_model_reads_the_true_rate_and_one_thread_repeats(train, shop, name):
+    first, second = (
+        lab.predict_ctr(train(name, log), shop[:50])["predicted_ctr"] for log in (shop, shop.drop(columns="true_ctr"))
+    )
+    assert first.equals(second)
+
+
+def test_counts_train_the_same_model_as_their_single_impressions(train, shop):
+    single = shop.drop(columns="time")
+    counts = single.groupby(["query", "title", "position"], as_index=False)["click"].agg(
+        clicks="sum", impressions="size"
+    )
+    runs = [train("deep-char-pos", log, out) for log, out in ((single, "a"), (counts, "b"))]
+    assert lab.predict_ctr(runs[0], shop[:50]).equals(lab.predict_ctr(runs[1], shop[:50]))
+    assert json.loads((runs[1] / "run.json").read_text())["facts"]["held_out_by"] == "query"
+
+
+@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("pairs", [1, 65])
+def test_very_small_logs_train(train, name, pairs):
+    log = pd.DataFrame(
+        [(f"q{i}", "ad", 1, 1, 5, day) for day in (1, 2) for i in range(pairs)],
+        columns="query title position clicks impressions time".split(),
+    )
+    run = train(name, log, batch_size=64, query_length=3, ad_length=8)
+    assert lab.predict_ctr(run, log[:1])["predicted_ctr"].between(0, 1, inclusive="neither").all()
+
+
+def test_predicting_the_training_rows_is_pointed_out(train, shop):
+    with pytest.warns(lab.LabWarning, match="trained on these rows"):
+        lab.predict_ctr(train("felr", shop), shop)
+
+
+def test_a_log_without_clicks_is_refused(train, shop):
+    with pytest.raises(lab.LabError, match="no clicks"):
+        train("felr", shop.assign(click=0))

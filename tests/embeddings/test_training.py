@@ -1,0 +1,107 @@
+import random
+
+import numpy as np
+import pytest
+
+import lab
+from lab.data.corpora import find_corpus
+from lab.embeddings import baselines
+from lab.embeddings.engine import Engine
+from lab.embeddings.settings import GENSIM_METHODS, TORCH_METHODS, configure
+from lab.embeddings.vocabulary import encode
+
+SMALL = {"dim": 16, "sample": 0, "epochs": 2, "threads": 1}
+
+
+def train(method, corpus, **options):
+    buckets = {"buckets": 5000} if method in ("subword", "moe", "fasttext") else {}
+    return lab.load(lab.train(method, corpus, "run", **SMALL | buckets | options))
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [(method, {}) for method in GENSIM_METHODS + TORCH_METHODS] + [("word2vec", {"cbow": True})],
+)
+def test_thirty_words_train_without_diverging_and_find_their_topics(topic_file, topics, method, options):
+    vectors = train(method, topic_file, dim=100, threads=2, **options)
+    assert np.abs(vectors.matrix).max() < 10
+    for words in topics.values():
+        for word in words:
+            assert set(vectors.neighbors(word, 5)["word"]) < set(words)
+
+
+@pytest.mark.parametrize("options", [{}, {"lr": 0.25}, {"window": 15, "negatives": 25}])
+@pytest.mark.parametrize(("method", "size"), [("skipgram", 2), ("skipgram", 300), ("subword", 30), ("moe", 300)])
+def test_skewed_small_vocabularies_of_similar_words_stay_bounded(tmp_path, method, size, options):
+    words = [f"word{i}" for i in range(size)]
+    tokens = random.Random(0).choices(words, [1 / rank for rank in range(1, size + 1)], k=3000)
+    (tmp_path / "zipf.txt").write_text(" ".join(tokens))
+    assert np.abs(train(method, "zipf.txt", epochs=1, min_count=1, **options).matrix).max() < 10
+
+
+def test_a_flat_policy_gives_skipgram(topic_file):
+    fixed = train("skipgram", topic_file).matrix
+    np.testing.assert_allclose(train("word2vec-pi", topic_file, temperature=1e9).matrix, fixed, atol=1e-4)
+    assert np.abs(train("word2vec-pi", topic_file, temperature=1).matrix - fixed).max() > 0.01
+
+
+def test_alpha_zero_gives_subword(topic_file):
+    subword = train("subword", topic_file)
+    without, moe = (train("moe", topic_file, alpha=alpha) for alpha in (0, 0.1))
+    assert np.array_equal(without.matrix, subword.matrix)
+    assert np.array_equal(without.vector("gitar"), subword.vector("gitar"))
+    assert not np.allclose(moe.matrix, subword.matrix, atol=0.01)
+
+
+@pytest.mark.parametrize("method", GENSIM_METHODS + TORCH_METHODS)
+def test_one_thread_repeats_exactly(topic_file, method):
+    first, again, other = (train(method, topic_file, epochs=1, seed=seed).matrix for seed in (3, 3, 4))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_lock_free_threads_learn_as_one_thread_does():
+    corpus, model = encode(find_corpus("tiny").lines(), 5), configure("skipgram", dim=24, epochs=4)
+    assert Engine(corpus, model).blocks.per_step > 1
+    one, two = (Engine(corpus, model).train(threads).history["loss"] for threads in (1, 2))
+    assert two.iloc[-1] < 0.8 * two.iloc[0]
+    assert two.iloc[-1] == pytest.approx(one.iloc[-1], rel=0.05)
+
+
+@pytest.mark.parametrize("method", ["word2vec", "skipgram"])
+def test_the_end_of_one_very_long_line_is_trained(tmp_path, topics, method):
+    rng = random.Random(0)
+    tokens = [word for words in topics.values() for word in rng.choices(words, k=10_000)]
+    (tmp_path / "text8").write_text(" ".join(tokens))
+    assert set(train(method, "text8", epochs=1).neighbors("guitar", 9)["word"]) < set(topics["music"])
+
+
+def test_our_lookup_of_gensims_fasttext_equals_gensims_own():
+    corpus = encode(["café naïve слово कमरा tea"] * 50, 1)
+    model = configure("fasttext", dim=8, sample=0, buckets=1000)
+    theirs = baselines.untrained(corpus, model, 1)
+    theirs.train(list(corpus.sentences()), total_examples=50, epochs=2)
+    ours = baselines.extract(theirs, corpus, model).vectors
+    for word in ("café", "tea", "cafés", "словом", "कमर"):
+        np.testing.assert_allclose(ours.vector(word), theirs.wv[word], atol=1e-6)
+
+
+def test_divergence_stops_with_advice(topic_file):
+    engine = Engine(encode(topic_file.read_text().splitlines(), 1), configure("skipgram", sample=0))
+    engine.skipgram.output_table.fill_(float("nan"))
+    with pytest.raises(lab.LabError, match="Lower --lr"):
+        engine.train()
+
+
+def test_subsampling_follows_the_formula_and_offsets_count_after_it():
+    corpus = encode(["a a a a a a a a a b"] * 2000, 1)
+    assert corpus.keep_probabilities(0.1).tolist() == pytest.approx([1 / 3 + 1 / 9, 1])
+    blocks = Engine(corpus, configure("skipgram", sample=0.1, window=1)).blocks
+    epoch = blocks.epoch(np.random.default_rng(0))
+    assert np.bincount(epoch.tokens[epoch.lines >= 0]).tolist() == pytest.approx([8000, 2000], rel=0.03)
+    assert np.bincount(blocks.noise)[0] / len(blocks.noise) == pytest.approx(9**0.75 / (9**0.75 + 1), abs=1e-5)
+
+
+def test_heavy_subsampling_of_a_small_vocabulary_is_pointed_out(topic_file):
+    with pytest.warns(lab.LabWarning, match="--sample 0"):
+        train("skipgram", topic_file, sample=1e-4)

@@ -1,0 +1,88 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import lab
+from lab import runs
+from lab.runs import VECTORS, Contents, Job, Recipe, open_run
+
+
+def job(value=1.0, name="toy", build=None):
+    recipe = Recipe(name, VECTORS, "toy", 1, {"value": value}, {})
+    return Job(recipe, build or (lambda: Contents({"x": np.array([value])})))
+
+
+def never():
+    raise AssertionError("this should not be built")
+
+
+def test_an_equal_recipe_is_not_built_twice():
+    first = job().run()
+    assert job(build=never).run().id == first.id
+    assert job(2.0).run().path != first.path
+    assert open_run("toy", VECTORS).array("x") == 2  # a shared name means the newest
+
+
+def test_out_replaces_a_run_and_fills_an_empty_folder(tmp_path):
+    Path("out").mkdir()
+    job(1.0).run("out")
+    assert job(2.0).run("out").array("x") == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+@pytest.mark.parametrize("file", ["out", "out/notes.txt", "out/run.json"])
+def test_out_never_replaces_anything_else(file):
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text('{"format": 1}')
+    with pytest.raises(lab.LabError, match="is not a run"):
+        job(build=never).run("out")
+    assert Path(file).read_text() == '{"format": 1}'
+
+
+def test_a_users_file_inside_a_run_is_not_lost():
+    (job().run("out").path / "notes.txt").write_text("mine")
+    with pytest.raises(lab.LabError, match=r"notes\.txt"):
+        job(build=never).run("out")
+
+
+def test_a_failed_write_leaves_the_earlier_run_and_nothing_else(tmp_path, monkeypatch):
+    def disk_full(arrays, path):
+        path.write_bytes(b"half")
+        raise OSError("No space left on device")
+
+    job(1.0).run("out")
+    monkeypatch.setattr(runs, "save_file", disk_full)
+    with pytest.raises(lab.LabError, match="No space left"):
+        job(2.0).run("out")
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert open_run("out", VECTORS).array("x") == 1
+
+
+def test_what_a_killed_process_left_is_ignored_and_then_removed(home):
+    leftover = job().recipe.path.with_name(f".{job().recipe.path.name}.1234.draft")
+    leftover.mkdir(parents=True)
+    assert lab.list_runs().empty
+    job().run()
+    assert not leftover.exists()
+
+
+def test_a_name_cannot_leave_the_runs_folder(home):
+    assert job(name="../../x").run().path.parent == home / "runs"
+
+
+def test_damaged_and_newer_runs_get_a_message_and_hide_no_other():
+    damaged, newer, cut = (job(value).run() for value in (1.0, 2.0, 3.0))
+    (damaged.path / "run.json").write_text("{")
+    record = json.loads((newer.path / "run.json").read_text())
+    (newer.path / "run.json").write_text(json.dumps(record | {"format": 99}))
+    (cut.path / "arrays.safetensors").write_bytes(b"\x10")
+    with pytest.warns(lab.LabWarning) as caught:
+        assert lab.list_runs()["path"].tolist() == [str(cut.path)]
+    assert sorted(("is damaged" in str(w.message), "format 99" in str(w.message)) for w in caught) == [
+        (False, True),
+        (True, False),
+    ]
+    with pytest.raises(lab.LabError, match="damaged"):
+        cut.array("x")
