@@ -11,9 +11,9 @@ settings.register_profile("lab", derandomize=True, deadline=None, max_examples=6
 settings.load_profile("lab")
 
 TOPICS = {
-    "fruit": "apple banana cherry grape lemon mango melon orange peach plum".split(),
-    "tools": "axe chisel drill file hammer mallet pliers saw spanner wrench".split(),
-    "music": "banjo cello drum flute guitar harp oboe piano trumpet violin".split(),
+    "fruit": ["apple", "banana", "cherry", "grape", "lemon", "mango", "melon", "orange", "peach", "plum"],
+    "tools": ["axe", "chisel", "drill", "file", "hammer", "mallet", "pliers", "saw", "spanner", "wrench"],
+    "music": ["banjo", "cello", "drum", "flute", "guitar", "harp", "oboe", "piano", "trumpet", "violin"],
 }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -20,7 +20,6 @@ from lab.places import PathLike
 from lab.runs import VECTORS, open_run
 
 Model = PathLike | Vectors
-T = TypeVar("T")
 _COLUMNS = "benchmark metric model value low high difference difference_low difference_high scored covered asked"
 
 
@@ -101,5 +100,5 @@ def _evaluate_misspellings(models: Mapping[str, Vectors], pairs: pd.DataFrame) -
     return summary.assign(metric=summary["metric"] + "@" + summary["k"].astype(str))
 
 
-def _listed(given: T | Sequence[T]) -> list[Any]:
+def _listed(given: object) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [given]

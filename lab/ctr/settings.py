@@ -31,7 +31,7 @@ class MatcherSettings:
     similarity: bool = False
     epochs: int = 10  # at most: training stops early
     batch_size: int = 512
-    lr: float = 0.003
+    lr: float = 0.006
     seed: int = 1
 
     def __post_init__(self) -> None:
@@ -54,8 +54,10 @@ def configure(name: str, **options: Any) -> MatcherSettings | None:
     given = {option: value for option, value in options.items() if value is not None}
     for option in sorted(given.keys() - {field.name for field in fields(MatcherSettings)}):
         raise LabError(f"There is no setting {option!r}.")
-    lengths = (4, 16) if reads_words(name) else (24, 48)
-    settings = MatcherSettings(**{"query_length": lengths[0], "ad_length": lengths[1]} | given)
+    lengths: dict[str, Any] = dict(
+        zip(("query_length", "ad_length"), (4, 16) if reads_words(name) else (24, 48), strict=True)
+    )
+    settings = MatcherSettings(**lengths | given)
     if name != "felr":
         return settings
     for option in sorted(given.keys() - {"seed"}):  # FELR draws nothing at random, so every seed gives one model

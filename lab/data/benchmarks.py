@@ -7,6 +7,7 @@ import csv
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -33,7 +34,7 @@ _WRONG = {
 }
 _RIGHT = {"correction", "correct", "corrected", "right", "word", "expected", "intended", "target"}
 _NUMBER = re.compile(r"[+-]?\d*[.,]?\d+(e[+-]?\d+)?")
-WordList = PathLike | pd.DataFrame
+WordList: TypeAlias = PathLike | pd.DataFrame
 Lines = list[tuple[int, str]]
 
 
@@ -116,9 +117,8 @@ def read_misspellings(place: WordList) -> pd.DataFrame:
     if not usable:
         raise LabError(f"{_name(place)} is not a list of misspellings: it needs lines like `teh,the` or `teh->the`.")
     if len(usable) < len(pairs):
-        warn(
-            f"{_name(place)}: left out {len(pairs) - len(usable):,} of {len(pairs):,} pairs that are not two different single words."
-        )
+        dropped = f"{len(pairs) - len(usable):,} of {len(pairs):,} pairs"
+        warn(f"{_name(place)}: left out {dropped} that are not two different single words.")
     return pd.DataFrame(dict.fromkeys(usable).keys(), columns=["misspelling", "correction"])
 
 

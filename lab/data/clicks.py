@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ COLUMNS = (
     *("click", "clicks", "impressions", "position", "time", "session", "dwell", "ad_id", "advertiser"),
     *("campaign", "ad_group", "match_type", "cost", "conversions", "true_ctr"),
 )
-Table = PathLike | pd.DataFrame
+Table: TypeAlias = PathLike | pd.DataFrame
 ColumnMap = Mapping[str, str | Sequence[str]]
 
 

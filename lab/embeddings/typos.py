@@ -34,11 +34,11 @@ def align(misspelling: str, word: str) -> list[str | None]:
                 swaps.append(i)
 
     typed, inserted = list(word), [""] * (len(word) + 1)
-    for operation, i, j in Levenshtein.editops(word, misspelling).as_list():
-        if operation == "insert":
-            inserted[i] += misspelling[j]
+    for edit in Levenshtein.editops(word, misspelling):
+        if edit.tag == "insert":
+            inserted[edit.src_pos] += misspelling[edit.dest_pos]
         else:
-            typed[i] = misspelling[j] if operation == "replace" else ""
+            typed[edit.src_pos] = misspelling[edit.dest_pos] if edit.tag == "replace" else ""
     typed[-1] += inserted[-1]
     aligned: list[str | None] = [before + character for before, character in zip(inserted, typed, strict=False)]
     for i in swaps:

@@ -81,10 +81,10 @@ class Vectors:
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         """Many vectors at once. Unknown words get zeros, which `similarities` matches with nothing."""
         found = np.zeros((len(words), self.matrix.shape[1]), dtype=np.float32)
-        statuses = np.array([self.status(word) for word in words], dtype=str)
-        known, composed = np.flatnonzero(statuses == "known"), np.flatnonzero(statuses == "composed")
-        found[known] = self.matrix[[self.row(words[i]) for i in known]]
-        if self.ngrams is not None and len(composed):
+        known = {i: row for i, word in enumerate(words) if (row := self.row(word)) is not None}
+        found[list(known)] = self.matrix[list(known.values())]
+        composed = [i for i, word in enumerate(words) if self.status(word) == "composed"]
+        if self.ngrams is not None and composed:
             subwords, table = self.ngrams
             found[composed] = ngram_rows([normalize(words[i]) for i in composed], subwords).means(table)
         return found

@@ -31,3 +31,13 @@ def click_scores(summary: pd.DataFrame) -> pd.DataFrame:
             "calibration": [number(value, 2) for value in rows["calibration"]],
         }
     )
+
+
+def word_scores(scores: pd.DataFrame) -> pd.DataFrame:
+    """From `lab.evaluate`: a row a model, and for each benchmark its first metric and the difference in it."""
+    columns = {"model": scores["model"].unique().tolist()}
+    for benchmark, rows in scores.groupby("benchmark", sort=False):
+        rows = rows[rows["metric"] == rows["metric"].iloc[0]]
+        columns[str(benchmark)] = [number(value) for value in rows["value"]]
+        columns[f"{benchmark} against {columns['model'][0]}"] = _differences(rows)
+    return pd.DataFrame(columns)

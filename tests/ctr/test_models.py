@@ -83,7 +83,7 @@ def test_counts_train_the_same_model_as_their_single_impressions(train, shop):
 def test_very_small_logs_train(train, name, pairs):
     log = pd.DataFrame(
         [(f"q{i}", "ad", 1, 1, 5, day) for day in (1, 2) for i in range(pairs)],
-        columns="query title position clicks impressions time".split(),
+        columns=["query", "title", "position", "clicks", "impressions", "time"],
     )
     run = train(name, log, batch_size=64, query_length=3, ad_length=8)
     assert lab.predict_ctr(run, log[:1])["predicted_ctr"].between(0, 1, inclusive="neither").all()

@@ -34,7 +34,8 @@ reference = "subword" if "subword" in chosen else next(iter(chosen))
 summary, pairs, notes = results(chosen, reference)
 if pairs.empty:
     st.info(
-        "These models share no word with codespell's English corrections. `lab evaluate --misspellings` takes your own list."
+        "These models share none of codespell's English corrections. "
+        "`lab evaluate --misspellings` takes a list of your own."
     )
     st.stop()
 
