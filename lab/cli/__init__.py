@@ -1,5 +1,6 @@
 """The `lab` command: arguments and printing only."""
 
+import io
 import signal
 import sys
 import warnings
@@ -24,6 +25,8 @@ app.add_typer(clicks.commands, name="ctr")
 def main(arguments: list[str] | None = None) -> None:
     """Bad input ends with one message on stderr and exit code 2."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a word's characters
     with warnings.catch_warnings(action="default", category=LabWarning):
         warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
         try:

@@ -34,16 +34,15 @@ class Felr:
         return expit(x @ self.weights[:-1] + self.weights[-1])[pairs.of_row]
 
     def contents(self) -> Contents:
-        arrays = asdict(self.statistics) | {"scaling": self.scaling, "weights": self.weights}
-        return Contents(arrays, facts={"parameters": int(np.count_nonzero(self.weights))})
+        used = np.flatnonzero(self.weights)  # most word-pair buckets are empty
+        arrays = asdict(self.statistics) | {"scaling": self.scaling, "used": used, "weights": self.weights[used]}
+        return Contents(arrays, facts={"features": len(self.weights), "parameters": len(used)})
 
     @classmethod
     def load(cls, run: Run) -> "Felr":
-        return cls(
-            Statistics(*(run.array(f.name) for f in fields(Statistics))),
-            run.array("scaling"),
-            run.array("weights"),
-        )
+        weights = np.zeros(run.facts["features"])
+        weights[run.array("used")] = run.array("weights")
+        return cls(Statistics(*(run.array(f.name) for f in fields(Statistics))), run.array("scaling"), weights)
 
 
 def _design(pairs: Pairs, dense: np.ndarray, scaling: np.ndarray) -> sparse.csr_array:

@@ -5,7 +5,7 @@ Each reader takes a file, the name of a built-in set, or a DataFrame with the fi
 
 import csv
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import TypeAlias
 
@@ -33,6 +33,7 @@ _WRONG = {
     "incorrect",
 }
 _RIGHT = {"correction", "correct", "corrected", "right", "word", "expected", "intended", "target"}
+_HEADER = re.compile(r"\b(words?|w\d|word\d|wort\d?|term\d?|first|score|rating|mean|sim\w*|analog\w*|a\W+b)\b")
 _NUMBER = re.compile(r"[+-]?\d*[.,]?\d+(e[+-]?\d+)?")
 WordList: TypeAlias = PathLike | pd.DataFrame
 Lines = list[tuple[int, str]]
@@ -54,7 +55,7 @@ def _lines(place: WordList, built_in: dict[str, str]) -> Lines:
         text = read_text(installed("gensim", f"gensim/test/test_data/{built_in[str(place)]}"))
     else:
         text = read_text(place)
-    numbered = enumerate(map(normalize, text.split("\n")), 1)
+    numbered = enumerate(map(normalize, text.replace("\u00a0", " ").split("\n")), 1)
     return [(number, line) for number, line in numbered if line.strip(',;\t|" ') and line[0] != "#"]
 
 
@@ -75,16 +76,40 @@ def _malformed(place: WordList, number: int, expected: str) -> LabError:
     return LabError(f"{_name(place)}, line {number}: expected {expected}. Correct or remove the line.")
 
 
-def read_similarity(place: WordList) -> pd.DataFrame:
-    """`first`, `second`, `rating`: two words and the number after them. Titles and a header may come first."""
-    rows: dict[int, list[str]] = {}
-    for number, cells in _cells(_lines(place, SIMILARITY), 3):
-        at = next((i for i in range(2, len(cells)) if _NUMBER.fullmatch(cells[i])), 0)
+def _records(
+    place: WordList, rows: Iterable[tuple[int, list[str]]], parse: Callable[[list[str]], list[str] | None], form: str
+) -> dict[int, list[str]]:
+    """Each line's record. Titles and a header may come first; a line there that may be a broken record is reported."""
+    records: dict[int, list[str]] = {}
+    doubtful = []
+    for number, cells in rows:
+        if record := parse(cells):
+            records[number] = record
+        elif records:
+            raise _malformed(place, number, form)
+        elif len(cells) > 1 and not _HEADER.search(" ".join(cells).replace("_", "")):
+            doubtful.append(number)
+    if records and doubtful:
+        warn(f"{_name(place)}, line {doubtful[-1]} is not {form}, so it counts as a title or a header.")
+    return records
+
+
+def _rated_pair(cells: list[str]) -> list[str] | None:
+    numeric = [i for i, cell in enumerate(cells) if _NUMBER.fullmatch(cell)]
+    at = next((i for i in numeric if i >= 2), None)
+    if at is None and len(cells) == 3 and len(numeric) == 1:  # the rating stands before a word
+        at, words = numeric[0], [cell for i, cell in enumerate(cells) if i != numeric[0]]
+    elif at is None:
+        return None
+    else:
         has_id = len(cells) > 3 and at > 2 and (not cells[0] or cells[0].isdigit())
-        if at:
-            rows[number] = [*cells[has_id : has_id + 2], cells[at]]
-        elif rows:
-            raise _malformed(place, number, "two words and a rating")
+        words = cells[has_id : has_id + 2]
+    return [*words, cells[at]] if all(words) else None
+
+
+def read_similarity(place: WordList) -> pd.DataFrame:
+    """`first`, `second`, `rating`: two words and the first number after them, or the only one before."""
+    rows = _records(place, _cells(_lines(place, SIMILARITY), 3), _rated_pair, "two words and a rating")
     if len(rows) < 3:
         raise LabError(f"{_name(place)} is not a similarity set: it needs 3 or more lines like `cat,tiger,7.35`.")
     pairs = pd.DataFrame(rows.values(), pd.Index(rows, name="line"), ["first", "second", "rating"])
@@ -93,13 +118,10 @@ def read_similarity(place: WordList) -> pd.DataFrame:
 
 def read_analogies(place: WordList) -> pd.DataFrame:
     """`a`, `b`, `c`, `d`: a is to b as c is to d. A line that starts with a colon names a section."""
-    rows: list[list[str]] = []
-    for number, cells in _cells([(n, line) for n, line in _lines(place, ANALOGIES) if line.lstrip('"')[0] != ":"], 4):
-        if len(cells) == 4:
-            rows.append(cells)
-        elif rows:
-            raise _malformed(place, number, "four words")
-    rows = [row for row in rows if row != list("abcd") and list(map(column_key, row)) != [f"word{i}" for i in "1234"]]
+    lines = [(number, line) for number, line in _lines(place, ANALOGIES) if line.lstrip('"')[0] != ":"]
+    records = _records(place, _cells(lines, 4), lambda c: c if len(c) == 4 and all(c) else None, "four words")
+    headers = list("abcd"), [f"word{i}" for i in "1234"]
+    rows = [row for row in records.values() if list(map(column_key, row)) not in headers]
     if not rows:
         raise LabError(f"{_name(place)} is not an analogy set: it needs lines like `man woman king queen`.")
     return pd.DataFrame(rows, columns=list("abcd"))
@@ -160,10 +182,10 @@ def _two_columns(place: WordList, rows: list[tuple[int, list[str]]]) -> Iterator
                 (c[wrong[0]], c[right[0]]) if len(c) > max(wrong[0], right[0]) else ("", "") for _, c in rows[at + 1 :]
             )
             return
-    started = False
-    for number, cells in rows:
-        if len(cells) == 2 or (len(cells) == 3 and cells[2].isdigit()):  # a third column may count the pair
-            started = True
-            yield cells[0], cells[1]
-        elif started:
-            raise _malformed(place, number, "a misspelling and its correction")
+
+    def pair(cells: list[str]) -> list[str] | None:
+        return cells[:2] if len(cells) == 2 or (len(cells) == 3 and cells[2].isdigit()) else None  # may be counted
+
+    yield from (
+        (wrong, right) for wrong, right in _records(place, rows, pair, "a misspelling and its correction").values()
+    )

@@ -59,7 +59,9 @@ class ClickTable:
         return _strings(first).str.cat([_strings(other) for other in others], sep=" ") if others else first
 
     def text(self, name: str) -> pd.Series:
-        return _strings(self.column(name))
+        """Stray and no-break spaces make no other query or ad."""
+        rows, texts = pd.factorize(_strings(self.column(name)))
+        return pd.Series(pd.array([" ".join(text.split()) for text in texts], dtype=str)[rows], self.raw.index)
 
     def texts(self) -> pd.DataFrame:
         needed = ("query", "title")
@@ -121,7 +123,7 @@ class ClickTable:
         if self.has("time"):
             order = times(self.column("time"), self.source, self.date_format)
         if order.min() == order.max():
-            queries = self.text("query").str.lower().str.strip()
+            queries = self.text("query").str.lower()
             order, how = np.array([zlib.crc32(query.encode(errors="replace")) for query in queries]), "query"
         impressions = pd.Series(self.outcomes()["impressions"].to_numpy()).groupby(order).sum()
         before = impressions[impressions > 0].cumsum()

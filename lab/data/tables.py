@@ -25,6 +25,7 @@ _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 50  # lines of titles and notes may stand above the header
 _EXCEL_ROWS = 1_048_575
 _FORMULA = re.compile(r"[=+\-@\t\r]")
+_TOTAL = re.compile(r"(grand |sub)?totals?\s*([:–—-].*)?|sum", re.IGNORECASE)
 Rows = Iterator[tuple[int, list[str]]]
 
 
@@ -118,10 +119,25 @@ def _frame(path: Path, rows: Rows, header_row: int) -> pd.DataFrame:
             )
         lines.append(line)
         kept.append([shared.setdefault(cell, cell) for cell in cells[: len(names)]] + [""] * (len(names) - len(cells)))
+    if totals := _count_totals(kept):
+        warn(f"{path}: left out {totals} row(s) of totals below the table, from line {lines[-totals]}.")
+        del lines[-totals:], kept[-totals:]
     if notes:
         warn(f"{path}: left out {len(notes)} line(s) of notes below the table, from line {notes[0]}.")
     table = pd.DataFrame(kept, columns=names, index=pd.Index(lines, name="line"), dtype=str)
     return table.loc[:, [bool(name) or bool((table.iloc[:, i] != "").any()) for i, name in enumerate(names)]]
+
+
+def _count_totals(rows: list[list[str]]) -> int:
+    """How many last rows are sums. Somebody may search for `total`, but that row has the cells that others have."""
+    count = 0
+    for row in reversed(rows[1:]):
+        label = _TOTAL.fullmatch(next(filter(None, map(str.strip, row))))
+        gaps = [i for i, cell in enumerate(row) if not cell.strip(" -")]
+        if not label or not any(all(other[i].strip(" -") for other in rows[: max(1, len(rows) - 10)]) for i in gaps):
+            break
+        count += 1
+    return count
 
 
 def check_writable(place: PathLike) -> Path:

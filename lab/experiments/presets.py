@@ -37,7 +37,7 @@ PRESETS = {
         training={"epochs": 10},
         buckets=200_000,
         searches=150_000,
-        word_matchers={},
+        word_matchers={"epochs": 5},
         character_matchers={"epochs": 3},
     ),
 }

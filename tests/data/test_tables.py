@@ -118,3 +118,15 @@ def test_text_stays_text_in_a_spreadsheet():
     write_table(table, "t.xlsx")
     cell = openpyxl.load_workbook("t.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+@pytest.mark.parametrize("totals", ["Total,,3,30\n", "Total: Search terms, --,3,30\nTotal: Account, --,9,90\n"])
+def test_last_rows_of_totals_are_no_data_but_a_search_for_total_is(tmp_path, totals):
+    (path := tmp_path / "log.csv").write_text("query,title,clicks,impressions\ngym,Gym,1,10\ntotal,Oil,2,20\n" + totals)
+    with pytest.warns(lab.LabWarning, match="totals below the table, from line 4"):
+        assert open_table(path).log()["query"].tolist() == ["gym", "total"]
+
+
+def test_stray_spaces_make_no_other_query():
+    log = pd.DataFrame({"query": ["red shoe", " red\u00a0 shoe "], "title": "Shoes", "click": [0, 1]})
+    assert open_table(log).log()["query"].tolist() == ["red shoe"] * 2

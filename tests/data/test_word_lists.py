@@ -37,6 +37,7 @@ def test_misspellings_in_every_form(text):
         "# note\ncat\ttiger\t7.5\nnull\tnan\t2\nA\tb\t0.25\n",
         "Ratings\nWord 1;Word 2;Mean\ncat;tiger;7,5\n;;\nnull;nan;2\na;b;0,25\n",
         ",w1,w2,score\n0,cat,tiger,7.5\n1,null,nan,2\n2,a,b,0.25\n",
+        "score,w1,w2\n7.5,cat\u00a0,tiger\n2,null,nan\n0.25,a,b\n",
         "cat:tiger:7.5\rnull:nan:2\ra:b:0.25\r",
     ],
 )
@@ -57,6 +58,7 @@ def test_analogies_in_every_form(text):
     ("read", "text", "message"),
     [
         (read_similarity, "a,b,1\nc,d,high\ne,f,2\n", "line 2: expected two words and a rating"),
+        (read_similarity, "a,b,1\nc,d,3\ne,f,2\ntotal,,6\n", "line 4: expected two words and a rating"),
         (read_similarity, "teh,the\n", "not a similarity set"),
         (read_analogies, "e f g h\na b c\n", "line 2: expected four words"),
         (read_misspellings, "teh,the\nhte\nthw,the\n", "line 2: expected a misspelling"),
@@ -65,6 +67,18 @@ def test_analogies_in_every_form(text):
 )
 def test_bad_lists_name_the_cause(read, text, message):
     with pytest.raises(lab.LabError, match=message):
+        read(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (read_similarity, "word1,word2,score\ncat,dog,high\na,b,1\nc,d,2\ne,f,3\n"),
+        (read_analogies, ": family\nboy girl brother\nman woman king queen\n"),
+    ],
+)
+def test_a_broken_first_row_is_reported(read, text):
+    with pytest.warns(lab.LabWarning, match="line 2 is not"):
         read(saved(text))
 
 
