@@ -7,6 +7,7 @@ from hypothesis import settings
 import lab
 from lab.cli import main
 
+os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # as the command line does, before torch loads
 settings.register_profile("lab", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("lab")
 

@@ -1,6 +1,7 @@
 """The `lab` command: arguments and printing only."""
 
 import io
+import os
 import signal
 import sys
 import warnings
@@ -25,6 +26,8 @@ app.add_typer(clicks.commands, name="ctr")
 def main(arguments: list[str] | None = None) -> None:
     """Bad input ends with one message on stderr and exit code 2."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
+    # torch's threads busy-wait for each other. Beside a browser on two cores, long waits slow a matcher tenfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "20000")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a word's characters
     with warnings.catch_warnings(action="default", category=LabWarning):
