@@ -1,22 +1,8 @@
-"""What the benchmarks share: the Wikipedia sample and the way results are printed."""
+"""How the benchmarks print their results."""
 
 import os
 import platform
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-
-
-def mirrored(dataset: str, pattern: str = "*") -> list[Path]:
-    """A dataset's files in the folder `LAB_DATA_MIRROR`, which holds DATASET/FILE."""
-    found = sorted((Path(os.environ.get("LAB_DATA_MIRROR", "")).expanduser() / dataset).glob(pattern))
-    if not found:
-        raise SystemExit(f"No {dataset}/{pattern} in LAB_DATA_MIRROR. data/README.md says where to get it.")
-    return found
-
-
-def wikipedia() -> list[Path]:
-    """The first 5.2 million tokens."""
-    return mirrored("wikipedia-en")[:32]
 
 
 def print_markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

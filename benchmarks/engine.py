@@ -1,10 +1,10 @@
 """The torch engine against gensim on English Wikipedia: training time and quality.
 
-    python benchmarks/engine.py [--seeds 3]
+    python benchmarks/engine.py [--seeds 2]
 
 Both get the same tokens, the default settings, 3 epochs and 2 threads. The time runs from an
-encoded corpus to finished vectors. gensim runs in its fastest mode, `corpus_file`; and, since its
-FastText learns less in that mode, also as `lab train` runs it, from an iterable.
+encoded corpus to finished vectors. gensim runs in its fastest mode, `corpus_file`. Its
+FastText learns less in that mode, so it also runs as `lab train` runs it, from an iterable.
 """
 
 import argparse
@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import mirrored, print_machine, print_markdown, wikipedia
+from common import print_machine, print_markdown
 
 import lab
 from lab.data.corpora import find_corpus
@@ -42,6 +42,8 @@ def compare(ours: str, theirs: str, corpus: Corpus, text: Path, seeds: int) -> N
         f"gensim {theirs}, iterable": (theirs, partial(baselines.train, threads=THREADS)),
         ours: (ours, lambda corpus, model: Engine(corpus, model).train(THREADS)),
     }
+    if theirs == "word2vec":
+        del trainers["gensim word2vec, iterable"]
     seconds: dict[str, list[float]] = {name: [] for name in trainers}
     tables = []
     for seed in range(1, seeds + 1):
@@ -50,8 +52,7 @@ def compare(ours: str, theirs: str, corpus: Corpus, text: Path, seeds: int) -> N
             started = time.perf_counter()
             models[name] = train(corpus, configure(method, epochs=EPOCHS, seed=seed)).vectors
             seconds[name].append(time.perf_counter() - started)
-        men = mirrored("similarity-en", "*MEN*")[0]
-        tables.append(lab.evaluate(models, similarity=["ws353", men], analogies="google-analogies"))
+        tables.append(lab.evaluate(models, similarity=["ws353", "men"], analogies="google-analogies"))
 
     scores = pd.concat(tables).query("metric != 'accuracy of all'").drop(columns="metric")
     scores = scores.groupby(["model", "benchmark"], sort=False).mean()
@@ -75,9 +76,9 @@ def compare(ours: str, theirs: str, corpus: Corpus, text: Path, seeds: int) -> N
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=2)
     seeds = parser.parse_args().seeds
-    corpus = encode(find_corpus(wikipedia()).lines(), min_count=5)
+    corpus = encode(find_corpus("wikipedia-en-5m").lines(), min_count=5)
     print_machine()
     print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words, {seeds} seeds\n")
     with tempfile.TemporaryDirectory() as folder:

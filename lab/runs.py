@@ -129,7 +129,7 @@ def open_run(place: PathLike, kind: str) -> Run:
     else:
         named = [run for run in list_all() if str(place) in (run.recipe.name, run.path.name)]
         if not named and not path.exists():
-            raise LabError(f"There is no run at or named {place}. `lab runs` lists yours.")
+            raise LabError(f"There is no run or file at or named {place}. `lab runs` lists yours.")
         run = named[-1] if named else _read(path)
     if run.recipe.kind != kind:
         command = "lab train" if kind == VECTORS else "lab ctr train"
@@ -162,6 +162,10 @@ class Job:
                 if not self.done:  # another process may have built it while we waited
                     _write(path, self.recipe, self.build)
         return _read(path)
+
+
+def library_versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: metadata.version(name) for name in _LIBRARIES}
 
 
 def _check_replaceable(path: Path) -> None:
@@ -205,7 +209,7 @@ def _write(path: Path, recipe: Recipe, build: Callable[[], Contents]) -> Run:
             "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "seconds": round(time.perf_counter() - started, 2),
             "files": sorted(file.name for file in draft.iterdir()),
-            "libraries": {"python": platform.python_version()} | {n: metadata.version(n) for n in _LIBRARIES},
+            "libraries": library_versions(),
         }
         (draft / "run.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
         _check_replaceable(path)  # again: training may have taken hours

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from lab.data import benchmarks
+from lab.data import benchmarks, named
 from lab.data.benchmarks import WordList
 from lab.data.corpora import find_corpus
+from lab.embeddings.formats import read_vectors
 from lab.embeddings.jobs import vectors_job
 from lab.embeddings.settings import Resources, configure
 from lab.embeddings.vectors import Vectors, from_run
@@ -16,16 +17,25 @@ from lab.errors import LabError, check_range, warn
 from lab.evaluation import neighborhoods
 from lab.evaluation.analogies import evaluate_analogies
 from lab.evaluation.similarity import evaluate_similarity
+from lab.evaluation.spellcheck import YARDSTICK
 from lab.places import PathLike
-from lab.runs import VECTORS, open_run
+from lab.runs import VECTORS, Run, open_run
 
 Model = PathLike | Vectors
 _COLUMNS = "benchmark metric model value low high difference difference_low difference_high scored covered asked"
 
 
 def load(path: Model) -> Vectors:
-    """The vectors of a run, by its path or its name in `list_runs`."""
-    return path if isinstance(path, Vectors) else from_run(open_run(path, VECTORS))
+    """The vectors of a run, by its path or its name in `list_runs`, or of a word2vec, GloVe or fastText file."""
+    if isinstance(path, Vectors):
+        return path
+    found = find_model(path)
+    return from_run(found) if isinstance(found, Run) else read_vectors(found)
+
+
+def find_model(place: PathLike) -> Run | Path:
+    path = Path(place).expanduser()
+    return path if path.is_file() else open_run(place, VECTORS)
 
 
 def train(
@@ -71,7 +81,7 @@ def evaluate(
     """
     chosen = [_listed(given) for given in (similarity, analogies, misspellings)]
     if not any(chosen):
-        chosen = [list(benchmarks.SIMILARITY), list(benchmarks.ANALOGIES), ["codespell-test"]]
+        chosen = [["ws353", "simlex999"], ["google-analogies"], ["codespell-test"]]
     kinds = (
         (benchmarks.read_similarity, evaluate_similarity),
         (benchmarks.read_analogies, evaluate_analogies),
@@ -87,13 +97,18 @@ def evaluate(
     if not models:
         raise LabError("No model was given. `lab runs` lists yours.")
     loaded = {name: load(model) for name, model in models.items()}
-    tables = [score(loaded, items).assign(benchmark=name) for name, items, score in tasks]
+    tables = []
+    for name, items, score in tasks:
+        if name in named.WITHOUT_ACCENTS:
+            warn(f"{name} was published without accents, so its words are matched with accents folded.")
+            items = named.restore_accents(items, next(iter(loaded.values())).words)
+        tables.append(score(loaded, items).assign(benchmark=name))
     return pd.concat(tables, ignore_index=True)[_COLUMNS.split()]
 
 
 def _evaluate_misspellings(models: Mapping[str, Vectors], pairs: pd.DataFrame) -> pd.DataFrame:
     ranks = {name: neighborhoods.rank_corrections(vectors, pairs) for name, vectors in models.items()}
-    ranks[neighborhoods.YARDSTICK] = neighborhoods.rank_by_edit_distance(next(iter(models.values())), pairs)
+    ranks[YARDSTICK] = neighborhoods.rank_by_edit_distance(next(iter(models.values())), pairs)
     if reasons := [f"{n:,} with the {reason}" for reason, n in neighborhoods.left_out(ranks.values()).items() if n]:
         warn(f"Of {len(pairs):,} misspelling pairs, left out {' and '.join(reasons)}.")
     summary = neighborhoods.summarize(ranks)

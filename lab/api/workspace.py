@@ -10,7 +10,7 @@ import pandas as pd
 
 from lab import runs
 from lab.errors import LabError
-from lab.experiments.presets import find_preset
+from lab.experiments.presets import DEMO_PRESETS, find_preset
 from lab.experiments.trainer import train_missing
 from lab.places import PathLike, bundled
 
@@ -26,7 +26,7 @@ def list_runs() -> pd.DataFrame:
 
 def train_demo(preset: str | None = None) -> list[str]:
     """Train what the dashboard shows and is still missing. Returns the names of the steps that ran."""
-    return train_missing(find_preset(preset))
+    return train_missing(find_preset(preset, DEMO_PRESETS))
 
 
 def open_notebooks(folder: PathLike = "notebooks", *, browser: bool = True) -> None:

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from lab.cli import clicks, embeddings, workspace
+from lab.cli import clicks, embeddings, experiments, misspellings, workspace
 from lab.errors import LabError, LabWarning
 
 app = typer.Typer(
@@ -20,6 +20,8 @@ app = typer.Typer(
 )
 app.add_typer(workspace.commands)
 app.add_typer(embeddings.commands)
+app.add_typer(misspellings.commands)
+app.add_typer(experiments.commands)
 app.add_typer(clicks.commands, name="ctr")
 
 

@@ -11,6 +11,8 @@ import typer
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Threads = Annotated[int | None, typer.Option(help="1 repeats a run exactly.  [default: the cores, up to 4]")]
 Device = Annotated[str, typer.Option(help="cpu, cuda, cuda:N or mps, for the torch models.")]
+MODEL = "A run's folder, its name in `lab runs`, or a vector file."
+Model = Annotated[str, typer.Argument(help=MODEL)]
 RunOut = Annotated[
     str | None,
     typer.Option(metavar="RUN", help="The run's folder.  [default: under LAB_HOME, see `lab runs`]"),

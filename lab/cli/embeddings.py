@@ -6,19 +6,18 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.common import Device, Json, RunOut, Threads, print_json, print_table, setting
+from lab.cli.common import MODEL, Device, Json, Model, RunOut, Threads, print_json, print_table, setting
 from lab.embeddings.settings import ALPHA, Policy, Subwords, Training
 from lab.figures.numbers import difference, number, with_interval
 
 commands = typer.Typer()
-_MODEL = "A run's folder, or its name in `lab runs`."
 
 
 @commands.command()
 def train(
     context: typer.Context,
     method: Annotated[str, Argument(help="word2vec, fasttext (gensim); skipgram, subword, word2vec-pi, moe (torch).")],
-    corpus: Annotated[list[str], Argument(help="Text files, folders of them, or `demo`.")],
+    corpus: Annotated[list[str], Argument(help="Text files, folders of them, `demo`, or a corpus of `lab data`.")],
     out: RunOut = None,
     dim: Annotated[int | None, setting("Dimensions.", Training.dim)] = None,
     window: Annotated[int | None, setting("Largest context offset.", Training.window)] = None,
@@ -47,7 +46,7 @@ def train(
 
 @commands.command()
 def neighbors(
-    model: Annotated[str, Argument(help=_MODEL)],
+    model: Model,
     words: Annotated[list[str], Argument(help="Any words, misspelled or not.")],
     k: Annotated[int, Option("--k", "-k", help="How many neighbors.")] = 10,
     as_json: Json = False,
@@ -70,10 +69,10 @@ def neighbors(
 
 @commands.command()
 def evaluate(
-    models: Annotated[list[str], Argument(help=f"{_MODEL} Differences are from the first.")],
-    similarity: Annotated[list[str] | None, Option(metavar="F", help="Rated word pairs, ws353 or simlex999.")] = None,
+    models: Annotated[list[str], Argument(help=f"{MODEL} Differences are from the first.")],
+    similarity: Annotated[list[str] | None, Option(metavar="F", help="Rated word pairs, or a name: ws353.")] = None,
     analogies: Annotated[list[str] | None, Option(metavar="F", help="Four words a line, or google-analogies.")] = None,
-    misspellings: Annotated[list[str] | None, Option(metavar="F", help="Pairs, or codespell-test.")] = None,
+    misspellings: Annotated[list[str] | None, Option(metavar="F", help="Pairs, codespell-test or toefl-spell.")] = None,
     as_json: Json = False,
 ) -> None:
     """Score vectors on similarity, analogies and misspellings.

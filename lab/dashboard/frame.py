@@ -7,7 +7,7 @@ import streamlit as st
 from lab.dashboard.widgets import plain
 from lab.errors import LabError
 from lab.experiments.demo import steps
-from lab.experiments.presets import Preset, find_preset
+from lab.experiments.presets import DEMO_PRESETS, Preset, find_preset
 from lab.experiments.trainer import is_training, read_status, start_child
 
 
@@ -20,7 +20,7 @@ def show(*pages: tuple[str, str, str]) -> None:
         [st.Page(views / f"{file}.py", title=title, icon=icon) for file, title, icon in pages], position="top"
     )
     try:
-        preset = find_preset()
+        preset = find_preset(among=DEMO_PRESETS)
         with st.container():
             _training(preset)
         page.run()

@@ -10,7 +10,7 @@ from lab import runs
 from lab.dashboard.server import EXTRA_RUNS
 from lab.dashboard.widgets import plain, waiting
 from lab.embeddings.vectors import Vectors, from_run
-from lab.experiments.embeddings import embedding_jobs
+from lab.experiments.embeddings import VARIATION, embedding_jobs
 from lab.experiments.presets import find_preset
 from lab.runs import VECTORS, Run
 
@@ -18,6 +18,7 @@ ABOUT = {
     "skipgram": "Skip-gram, whole words only",
     "subword": "Skip-gram with character n-grams",
     "moe": "N-grams and a loss on misspellings",
+    "retrofit": "Frozen vectors and a speller (our addition)",
     "word2vec-pi": "Learned contexts (our reconstruction)",
     "fasttext": "gensim's FastText",
     "word2vec": "gensim's word2vec",
@@ -30,7 +31,7 @@ def choose_runs(preferred: Sequence[str], most: int) -> dict[str, Run]:
     saved = {run.path: run for run in runs.list_all() if run.recipe.kind == VECTORS}
     found = {name: saved[path] for path, name in demo.items() if path in saved}
     start = [name for name in preferred if name in found]
-    own = [run for path, run in saved.items() if path not in demo]
+    own = [run for path, run in saved.items() if path not in demo and VARIATION not in run.facts]
     shared = Counter(run.recipe.name for run in own)
     found |= {run.path.name if shared[run.recipe.name] > 1 else run.recipe.name: run for run in own}
     named = []

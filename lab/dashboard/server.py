@@ -12,7 +12,7 @@ from streamlit.web import bootstrap
 
 from lab.errors import LabError, check_range
 from lab.experiments.demo import steps
-from lab.experiments.presets import find_preset
+from lab.experiments.presets import DEMO_PRESETS, find_preset
 from lab.experiments.trainer import start_child
 from lab.places import PathLike, bundled
 from lab.runs import VECTORS, open_run
@@ -42,7 +42,7 @@ def open_app(
 ) -> None:
     """Serve the app until interrupted. With `train`, the demo's missing models train meanwhile."""
     check_range("port", port, 1, 65_535, whole=True)
-    chosen = find_preset(preset)
+    chosen = find_preset(preset, DEMO_PRESETS)
     os.environ["LAB_PRESET"] = chosen.name
     os.environ[EXTRA_RUNS] = os.pathsep.join(str(open_run(run, VECTORS).path.resolve()) for run in runs)
     free = free_port(port)

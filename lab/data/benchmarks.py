@@ -14,13 +14,13 @@ import pandas as pd
 from lab.data import codespell
 from lab.data.cells import numbers
 from lab.data.files import read_text
+from lab.data.named import ANALOGIES, MISSPELLINGS, SIMILARITY, text_of
 from lab.data.tables import column_key
 from lab.data.text import is_word, normalize
 from lab.errors import LabError, warn
-from lab.places import PathLike, installed
+from lab.places import PathLike
 
-SIMILARITY = {"ws353": "wordsim353.tsv", "simlex999": "simlex999.txt"}
-ANALOGIES = {"google-analogies": "questions-words.txt"}
+WITHOUT_TOEFL = "-without-toefl"  # after a codespell part's name: less the misspellings that TOEFL-Spell has too
 _WRONG = {
     "misspelling",
     "misspellings",
@@ -47,12 +47,12 @@ def _name(place: WordList) -> str:
     return "The table" if isinstance(place, pd.DataFrame) else str(place)
 
 
-def _lines(place: WordList, built_in: dict[str, str]) -> Lines:
+def _lines(place: WordList, built_in: Collection[str]) -> Lines:
     """The numbered lines that are neither blank nor comments, normalized as words are."""
     if isinstance(place, pd.DataFrame):
         text = place.to_csv(sep="\t", index=False, header=not isinstance(place.columns, pd.RangeIndex))
     elif _is_built_in(place, built_in):
-        text = read_text(installed("gensim", f"gensim/test/test_data/{built_in[str(place)]}"))
+        text = text_of(str(place))
     else:
         text = read_text(place)
     numbered = enumerate(map(normalize, text.replace("\u00a0", " ").split("\n")), 1)
@@ -117,14 +117,20 @@ def read_similarity(place: WordList) -> pd.DataFrame:
 
 
 def read_analogies(place: WordList) -> pd.DataFrame:
-    """`a`, `b`, `c`, `d`: a is to b as c is to d. A line that starts with a colon names a section."""
-    lines = [(number, line) for number, line in _lines(place, ANALOGIES) if line.lstrip('"')[0] != ":"]
+    """`a`, `b`, `c`, `d`: a is to b as c is to d. A line that starts with a colon names their `section`."""
+    lines, sections, section = [], {}, ""
+    for number, line in _lines(place, ANALOGIES):
+        if line.lstrip('"')[0] == ":":
+            section = line.strip('":,;\t ')
+        else:
+            lines.append((number, line))
+            sections[number] = section
     records = _records(place, _cells(lines, 4), lambda c: c if len(c) == 4 and all(c) else None, "four words")
     headers = list("abcd"), [f"word{i}" for i in "1234"]
-    rows = [row for row in records.values() if list(map(column_key, row)) not in headers]
+    rows = [[*row, sections[number]] for number, row in records.items() if list(map(column_key, row)) not in headers]
     if not rows:
         raise LabError(f"{_name(place)} is not an analogy set: it needs lines like `man woman king queen`.")
-    return pd.DataFrame(rows, columns=list("abcd"))
+    return pd.DataFrame(rows, columns=[*"abcd", "section"])
 
 
 def read_misspellings(place: WordList) -> pd.DataFrame:
@@ -134,11 +140,14 @@ def read_misspellings(place: WordList) -> pd.DataFrame:
     """
     if _is_built_in(place, codespell.PARTS):
         return pd.DataFrame(codespell.part(str(place)), columns=["misspelling", "correction"])
-    pairs = list(_misspelling_pairs(place, _lines(place, {})))
+    if _is_built_in(place, [name + WITHOUT_TOEFL for name in codespell.PARTS]):
+        part, toefl = read_misspellings(str(place).removesuffix(WITHOUT_TOEFL)), read_misspellings("toefl-spell")
+        return part[~part["misspelling"].isin(toefl["misspelling"])].reset_index(drop=True)
+    pairs = list(_misspelling_pairs(place, _lines(place, MISSPELLINGS)))
     usable = [(wrong, right) for wrong, right in pairs if is_word(wrong) and is_word(right) and wrong != right]
     if not usable:
         raise LabError(f"{_name(place)} is not a list of misspellings: it needs lines like `teh,the` or `teh->the`.")
-    if len(usable) < len(pairs):
+    if len(usable) < len(pairs) and not _is_built_in(place, MISSPELLINGS):
         dropped = f"{len(pairs) - len(usable):,} of {len(pairs):,} pairs"
         warn(f"{_name(place)}: left out {dropped} that are not two different single words.")
     return pd.DataFrame(dict.fromkeys(usable).keys(), columns=["misspelling", "correction"])

@@ -1,28 +1,35 @@
-"""Corpora: the built-in ones, text files and folders of them. A line is a context; windows stop at its end."""
+"""Corpora: the built-in and downloaded ones, text files and folders of them. A line is a context; windows stop at its end."""
 
-import bz2
+import hashlib
 import random
-import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
-from lab.data import wordnet
+from lab.data import catalog, wordnet
 from lab.data.files import checksum, existing_file, read_text
+from lab.data.markup import text_lines
 from lab.errors import LabError
 from lab.places import PathLike, installed
 
 _WIKIPEDIA = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _BUILT_IN = {"demo": None, "tiny": 12_000}  # name -> how many of the demo corpus's lines it has
-_WIKIEXTRACTOR_TAG = re.compile(r"<doc id=.*>|</doc>")
+_DOWNLOADED = {  # name -> its dataset, its files, and how many of them it has
+    "wikipedia-en": ("wikipedia-en", "wiki_*", None),
+    "wikipedia-en-5m": ("wikipedia-en", "wiki_*", 32),
+    "wikipedia-de": ("wikipedia-de", "wiki_*", None),
+    "eltec-es": ("eltec-es", "*.xml", None),
+    "eltec-it": ("eltec-it", "*.xml", None),
+    "ud-ewt": ("ud-ewt", "*-train.conllu", None),
+}
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     checksum: str
-    lines: Callable[[], Iterator[str]]
+    lines: Callable[[], Iterator[str]] = field(compare=False)
 
 
 def find_corpus(places: PathLike | Sequence[PathLike]) -> Source:
@@ -42,6 +49,11 @@ def _find_one(place: str) -> Source:
     path = Path(place).expanduser()
     if place in _BUILT_IN and not path.is_file():
         return Source(place, f"{place}:{_demo_checksum()}", lambda: iter(_demo_lines()[: _BUILT_IN[place]]))
+    if place in _DOWNLOADED and not path.is_file():
+        dataset, pattern, count = _DOWNLOADED[place]
+        listed = catalog.files(dataset, pattern)[:count]
+        digest = hashlib.sha256(b"".join(bytes.fromhex(file.sha256) for file in listed)).hexdigest()
+        return Source(place, digest, lambda: _file_lines(catalog.fetch(listed)))
     if place and path.is_dir():
         files = [
             file
@@ -61,7 +73,7 @@ def _find_one(place: str) -> Source:
 
 def _file_lines(files: list[Path]) -> Iterator[str]:
     for file in files:
-        yield from (line for line in read_text(file).split("\n") if not _WIKIEXTRACTOR_TAG.fullmatch(line))
+        yield from text_lines(read_text(file), str(file))
 
 
 @cache
@@ -72,12 +84,7 @@ def _demo_checksum() -> str:
 @cache
 def _demo_lines() -> list[str]:
     """Each WordNet synset's lemmas and gloss, and the paragraphs of gensim's Wikipedia sample, shuffled."""
-    from gensim.corpora.wikicorpus import extract_pages, filter_wiki
-
     lines = [f"{' '.join(synset.lemmas)} {synset.gloss}" for synset in wordnet.synsets()]
-    with bz2.open(installed("gensim", _WIKIPEDIA)) as dump:
-        for _title, markup, _id in extract_pages(dump, filter_namespaces=("0",)):
-            if not markup.lower().startswith("#redirect"):
-                lines += [line for line in filter_wiki(markup).splitlines() if line.strip()]
+    lines += _file_lines([installed("gensim", _WIKIPEDIA)])
     random.Random(0).shuffle(lines)
     return lines

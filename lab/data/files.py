@@ -1,11 +1,14 @@
-"""From a path to its text, and the checksums of inputs."""
+"""From a path to its text, writing a file whole, and the checksums of inputs."""
 
 import hashlib
+import uuid
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from lzma import LZMAError
 from pathlib import Path
+from typing import IO
 
 import charset_normalizer
 import pandas as pd
@@ -43,24 +46,43 @@ def read_text(place: PathLike) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_bytes(path: Path) -> bytes:
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The bytes of a plain or compressed file, or of the one file in a `.zip`."""
     try:
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(path) as archive:
                 names = [n for n in archive.namelist() if not n.endswith("/") and not n.startswith("__MACOSX")]
                 if len(names) != 1:
                     raise LabError(f"{path} holds {len(names)} files. Unpack it and name the one to read.")
-                data = archive.open(names[0]).read(MAX_BYTES + 1)
-        elif path.stat().st_size <= MAX_BYTES:
-            with smart_open.open(path.resolve(), "rb") as file:
-                data = file.read(MAX_BYTES + 1)
+                yield archive.open(names[0])
         else:
-            data = None
+            with smart_open.open(path.resolve(), "rb") as file:
+                yield file
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, LZMAError) as error:
         raise LabError(f"{path} cannot be read: {error}") from error
+
+
+def _read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        data = file.read(MAX_BYTES + 1) if path.stat().st_size <= MAX_BYTES else None
     if data is None or len(data) > MAX_BYTES:
         raise LabError(f"{path} holds more than {MAX_BYTES >> 20:,} MB, the limit for one file. Split it.")
     return data
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A hidden file to write, which then takes the name `path`. A failure leaves an earlier file as it was."""
+    if path.is_dir():
+        raise LabError(f"{path} is a folder. Name a file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex[:8]}.{path.name.lower()}")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def checksum(paths: Iterable[Path]) -> str:

@@ -7,7 +7,6 @@ The frame's index is each row's line in the file, for messages.
 import csv
 import io
 import re
-import uuid
 import zipfile
 from collections.abc import Collection, Iterator
 from itertools import islice
@@ -16,7 +15,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow
 
-from lab.data.files import existing_file, read_text
+from lab.data.files import existing_file, read_text, replacing
 from lab.errors import LabError, warn
 from lab.places import PathLike
 
@@ -150,12 +149,9 @@ def check_writable(place: PathLike) -> Path:
 
 
 def write_table(table: pd.DataFrame, place: PathLike) -> None:
-    """Write under a hidden name, then rename: a failure leaves an earlier file as it was."""
     path = check_writable(place)
-    path.parent.mkdir(parents=True, exist_ok=True)
     name = path.name.lower()
-    draft = path.with_name(f".{uuid.uuid4().hex[:8]}.{name}")
-    try:
+    with replacing(path) as draft:
         if name.endswith(".parquet"):
             if table.columns.has_duplicates:
                 raise LabError(f"{path}: Parquet cannot hold two columns of one name. Write a .csv instead.")
@@ -164,9 +160,6 @@ def write_table(table: pd.DataFrame, place: PathLike) -> None:
             _write_excel(table, draft)
         else:
             table.to_csv(draft, index=False, sep="\t" if name.endswith((".tsv", ".tsv.gz")) else ",")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _write_excel(table: pd.DataFrame, path: Path) -> None:

@@ -1,5 +1,8 @@
 """Training vectors into a run. Planning one imports neither torch nor gensim."""
 
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -8,14 +11,14 @@ from lab.data.benchmarks import WordList, read_misspellings
 from lab.data.corpora import Source
 from lab.data.files import table_checksum
 from lab.embeddings import typos
-from lab.embeddings.settings import GENSIM_METHODS, Model, Resources
-from lab.embeddings.vectors import to_contents
+from lab.embeddings.settings import GENSIM_METHODS, Model, Resources, Retrofitting
+from lab.embeddings.vectors import Vectors, to_contents
 from lab.embeddings.vocabulary import Corpus, encode
 from lab.errors import LabError, warn
 from lab.progress import bar
 from lab.runs import VECTORS, Contents, Job, Recipe
 
-VERSION = 1
+VERSION = RETROFIT_VERSION = 1
 DEFAULT_MISSPELLINGS = "codespell-fit"
 
 
@@ -31,11 +34,44 @@ def vectors_job(source: Source, model: Model, resources: Resources, misspellings
     return Job(recipe, lambda: _train(name, source, model, resources, real_pairs))
 
 
+def retrofit_job(
+    name: str,
+    identity: str,
+    load: Callable[[], Vectors],
+    settings: Retrofitting,
+    resources: Resources,
+    misspellings: WordList | None = None,
+) -> Job:
+    """`identity` tells the vectors that `load` gives from all others."""
+    real_pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)
+
+    def build() -> Contents:
+        vectors = load()
+        with bar(name) as report:
+            from lab.embeddings.retrofit import Retrofitter
+
+            report(0, "fitting the error model")
+            errors = typos.ErrorModel(real_pairs.itertuples(index=False))
+            speller, drawn = Retrofitter(vectors, errors, settings).train(resources.threads, report)
+        contents = to_contents(Vectors(vectors.words, vectors.counts, vectors.matrix, speller=speller))
+        contents.arrays["drawn"] = drawn
+        contents.facts |= vars(resources)
+        return contents
+
+    inputs = {"vectors": identity, "misspellings": table_checksum(real_pairs)}
+    return Job(Recipe(name, VECTORS, "retrofit", RETROFIT_VERSION, asdict(settings), inputs), build)
+
+
+@lru_cache(maxsize=1)  # an experiment trains many models on one corpus
+def encoded(source: Source, min_count: int) -> Corpus:
+    return encode(source.lines(), min_count, f"The corpus {source.name}")
+
+
 def _train(name: str, source: Source, model: Model, resources: Resources, real_pairs: pd.DataFrame | None) -> Contents:
     tables: dict[str, Any] = {}
     with bar(name) as report:
         report(0, "reading the corpus")
-        corpus = encode(source.lines(), model.training.min_count, f"The corpus {source.name}")
+        corpus = encoded(source, model.training.min_count)
         model.check_size(len(corpus.words))
         _check_sampling(corpus, model.training.sample)
         generated = None

@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import asdict, dataclass, fields
-from typing import Any
+from typing import Any, ClassVar
 
 from lab.errors import LabError, check_choice, check_range, flag
 
@@ -61,6 +61,20 @@ class Policy:
 
 
 @dataclass(frozen=True)
+class Retrofitting:
+    MOST_STEPS: ClassVar[int] = 12_000
+
+    steps: int | None = None  # by default one a word, from 200 to MOST_STEPS
+    buckets: int = 200_000
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        check_range("steps", 1 if self.steps is None else self.steps, 1, 200_000, whole=True)
+        check_range("buckets", self.buckets, 1, 4_000_000, whole=True)
+        check_range("seed", self.seed, 0, 2**32 - 1, whole=True)
+
+
+@dataclass(frozen=True)
 class Resources:
     """Where a model trains. No part of a run's recipe: runs that differ only here stand in for each other."""
 
@@ -113,7 +127,7 @@ _OWN_OPTIONS = {
     "fasttext": {"cbow", "ngrams", "buckets"},
     "skipgram": {"offsets"},
     "subword": {"offsets", "ngrams", "buckets"},
-    "word2vec-pi": {"offsets", "cap", "temperature"},
+    "word2vec-pi": {"offsets", "cap", "temperature", "ngrams", "buckets"},
     "moe": {"offsets", "ngrams", "buckets", "alpha", "misspellings"},
 }
 
@@ -142,10 +156,13 @@ def configure(method: str, **options: Any) -> Model:
     offsets, alpha = given.get("offsets", "word2vec"), given.get("alpha", ALPHA)
     check_choice("--offsets", offsets, OFFSETS)
     check_range("alpha", alpha, 0, 0.99)
+    has_subwords = "ngrams" in (given if method == "word2vec-pi" else own)
+    if "buckets" in given and not has_subwords:
+        raise LabError("--buckets needs n-grams. Give word2vec-pi some, with --ngrams 3-6.")
     model = Model(
         method,
         part(Training),
-        subwords=part(Subwords) if "ngrams" in own else None,
+        subwords=part(Subwords) if has_subwords else None,
         policy=part(Policy) if "cap" in own else None,
         alpha=alpha if "alpha" in own else None,
         offsets=offsets if "offsets" in own else None,

@@ -39,11 +39,11 @@ class Bags:
     def means(self, table: np.ndarray) -> np.ndarray:
         """Each bag's mean row; zeros for an empty bag."""
         sizes = self.sizes
-        sums = np.zeros((len(sizes), table.shape[1]), dtype=table.dtype)
+        sums = np.zeros((len(sizes), table.shape[1]), dtype=np.float32)
         for k in range(sizes.max(initial=0)):
             bags = np.flatnonzero(sizes > k)
             sums[bags] += table[self.rows[self.edges[bags] + k]]
-        return sums / np.maximum(sizes, 1)[:, None].astype(table.dtype)
+        return sums / np.maximum(sizes, 1)[:, None].astype(np.float32)
 
 
 def ngram_rows(words: Sequence[str], subwords: Subwords) -> Bags:

@@ -61,17 +61,21 @@ class ErrorModel:
                 if typed is not None:
                     for context in _contexts(word, i):
                         self.counts[context][typed] += 1
-        self._choices = {
+        self.attested = {
             context: (list(seen), list(accumulate(seen.values())))
             for context, seen in self.counts.items()
             if seen.total() >= WELL_ATTESTED or len(context) == 1
         }
 
+    def contexts(self, word: str) -> list[str | None]:
+        """Each character's longest well-attested context; None for a character that the pairs lack."""
+        return [next((c for c in _contexts(word, i) if c in self.attested), None) for i in range(len(word))]
+
     def misspell(self, word: str, samples: int, rng: random.Random) -> list[str]:
         """`samples` misspellings of a word, with repeats."""
         choices = [
-            next((self._choices[c] for c in _contexts(word, i) if c in self._choices), ([character], [1]))
-            for i, character in enumerate(word)
+            self.attested[context] if context else ([character], [1])
+            for character, context in zip(word, self.contexts(word), strict=True)
         ]
 
         def attempt() -> str:

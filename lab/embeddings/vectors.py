@@ -1,6 +1,6 @@
 """Trained word vectors, and the one way to look words up in them. Needs neither torch nor gensim."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Literal
@@ -10,6 +10,7 @@ import pandas as pd
 
 from lab.data.text import MAX_WORD_LENGTH, normalize
 from lab.embeddings.settings import Subwords
+from lab.embeddings.speller import LAYERS, Speller
 from lab.embeddings.subwords import ngram_rows
 from lab.errors import UnknownWordError, check_range
 from lab.runs import Contents, Run
@@ -24,7 +25,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 class Vectors:
-    """`words` (the most frequent first) and a vector for each; with n-grams, for other spellings too."""
+    """`words` (the most frequent first) and a vector for each; with n-grams or a speller, for other spellings too."""
 
     def __init__(
         self,
@@ -32,23 +33,29 @@ class Vectors:
         counts: np.ndarray,
         matrix: np.ndarray,
         ngrams: tuple[Subwords, np.ndarray] | None = None,
+        speller: Callable[[Sequence[str]], np.ndarray] | None = None,
     ) -> None:
         self.words = words
         self.counts = counts
         self.matrix = matrix  # [words, dim], n-grams included
         self.ngrams = ngrams  # how they are cut and hashed, and their [buckets, dim] table
+        self.speller = speller  # in place of n-grams: any other way from spellings to vectors
         self._rows = {word: row for row, word in enumerate(words)}
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self.words):,} words, {self.matrix.shape[1]} dimensions>"
 
     def status(self, word: str) -> Status:
-        """`known`: in the vocabulary. `composed`: made from its n-grams. `unknown`: no vector."""
+        """`known`: in the vocabulary. `composed`: made from its spelling. `unknown`: no vector."""
         if self.row(word) is not None:
             return "known"
         word = normalize(word)
-        long_enough = self.ngrams is not None and self.ngrams[0].min_n - 2 <= len(word) <= MAX_WORD_LENGTH
-        return "composed" if long_enough and not self._alphabet.isdisjoint(word) else "unknown"
+        shortest = self.ngrams[0].min_n - 2 if self.ngrams else 1 if self.speller else np.inf
+        return (
+            "composed"
+            if shortest <= len(word) <= MAX_WORD_LENGTH and not self._alphabet.isdisjoint(word)
+            else "unknown"
+        )
 
     def vector(self, word: str) -> np.ndarray:
         """The word's vector. Raises a KeyError for an unknown word."""
@@ -68,7 +75,7 @@ class Vectors:
         return pd.DataFrame({"word": [self.words[i] for i in rows], "similarity": similarity[rows].astype(float)})
 
     def why_unknown(self, word: str) -> str:
-        if self.ngrams is None:
+        if self.ngrams is None and self.speller is None:
             return "it is not in the vocabulary, and this model has no n-grams to compose it from"
         if self._alphabet.isdisjoint(normalize(word)):
             return "none of its characters occurs in the vocabulary"
@@ -84,9 +91,11 @@ class Vectors:
         known = {i: row for i, word in enumerate(words) if (row := self.row(word)) is not None}
         found[list(known)] = self.matrix[list(known.values())]
         composed = [i for i, word in enumerate(words) if self.status(word) == "composed"]
-        if self.ngrams is not None and composed:
-            subwords, table = self.ngrams
-            found[composed] = ngram_rows([normalize(words[i]) for i in composed], subwords).means(table)
+        spellings = [normalize(words[i]) for i in composed]
+        if composed and self.speller:
+            found[composed] = self.speller(spellings)
+        elif composed and self.ngrams:
+            found[composed] = ngram_rows(spellings, self.ngrams[0]).means(self.ngrams[1])
         return found
 
     def similarities(self, queries: np.ndarray) -> np.ndarray:
@@ -108,7 +117,7 @@ class Vectors:
 
     @cached_property
     def _alphabet(self) -> frozenset[str]:
-        return frozenset("".join(self.words))
+        return frozenset("".join(self.words).lower())
 
 
 @dataclass(frozen=True)
@@ -129,10 +138,17 @@ def to_contents(vectors: Vectors) -> Contents:
     if vectors.ngrams is not None:
         subwords, contents.arrays["ngrams"] = vectors.ngrams
         contents.facts["subwords"] = asdict(subwords)
+    if isinstance(speller := vectors.speller, Speller):
+        contents.arrays |= {f"speller.{name}": a for name, a in (speller.layers | {"table": speller.table}).items()}
+        contents.facts["speller"] = {"patterns": speller.patterns, "length": speller.length}
     return contents
 
 
 def from_run(run: Run) -> Vectors:
     vocabulary = run.table("vocabulary")
     ngrams = (Subwords(**run.facts["subwords"]), run.array("ngrams")) if "subwords" in run.facts else None
-    return Vectors(vocabulary["word"].tolist(), vocabulary["count"].to_numpy(), run.array("vectors"), ngrams)
+    speller = None
+    if "speller" in run.facts:
+        layers = {name: run.array(f"speller.{name}") for name in LAYERS}
+        speller = Speller(table=run.array("speller.table"), layers=layers, **run.facts["speller"])
+    return Vectors(vocabulary["word"].tolist(), vocabulary["count"].to_numpy(), run.array("vectors"), ngrams, speller)

@@ -35,7 +35,8 @@ class Corpus:
                 yield words[self.tokens[piece : min(piece + longest, end)]].tolist()
 
 
-def encode(lines: Iterable[str], min_count: int, name: str = "The corpus") -> Corpus:
+def encode(lines: Iterable[str], min_count: int, name: str = "The corpus", contexts: bool = True) -> Corpus:
+    """Without `contexts`, a mere list of words will do."""
     first_seen: dict[str, int] = defaultdict(itertools.count().__next__)
     stream, lengths = array("i"), array("q")
     for line in lines:
@@ -49,17 +50,17 @@ def encode(lines: Iterable[str], min_count: int, name: str = "The corpus") -> Co
     counts = np.bincount(raw)
     counts[[len(word) > MAX_WORD_LENGTH for word in spellings]] = 0
     order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
-    if len(order) < 2:
+    if len(order) < 1 + contexts:
         raise LabError(
             f"{name} has {len(order)} words that occur at least {min_count:,} times, among {len(raw):,} tokens, "
-            "and training needs 2. Lower --min-count, or give more text."
+            "which is too few. Lower --min-count, or give more text."
         )
     rows = np.full(len(spellings), -1, dtype=np.int32)
     rows[order] = np.arange(len(order))
     tokens = rows[raw]
     kept = tokens >= 0
     line_numbers = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[kept]
-    if np.diff(line_numbers).all():
+    if contexts and np.diff(line_numbers).all():
         raise LabError(
             f"{name} has no line with two words that reach --min-count, so no word has a context. "
             "Give running text, with one sentence or paragraph a line."

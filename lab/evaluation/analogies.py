@@ -12,9 +12,8 @@ from lab.metrics.ranks import places, within
 
 def evaluate_analogies(models: Mapping[str, Vectors], questions: pd.DataFrame) -> pd.DataFrame:
     """Two rows a model: accuracy on the questions that all models can answer, and on all that were asked."""
-    right, covered = (np.array(part) for part in zip(*(_answer(v, questions) for v in models.values()), strict=True))
-    # Questions are built from a few word pairs, so they are not independent: resample those pairs.
-    word_pairs = np.column_stack([questions["a"] + " " + questions["b"], questions["c"] + " " + questions["d"]])
+    found = np.array([answers(vectors, questions) for vectors in models.values()])
+    right, covered = np.nan_to_num(found), ~np.isnan(found)
     tables = []
     for metric, items in {
         "accuracy": covered.all(axis=0),
@@ -23,7 +22,7 @@ def evaluate_analogies(models: Mapping[str, Vectors], questions: pd.DataFrame) -
         values = estimates = np.full((1, len(models)), np.nan)
         if items.any():
             values = right[:, items].mean(axis=1)[None]
-            estimates = resampled_means(right[:, items], word_pairs[items].astype(str), 500)
+            estimates = resampled_means(right[:, items], word_pairs(questions)[items], 500)
         tables.append(
             pd.DataFrame(compared(values[0], estimates, 0)).assign(
                 model=list(models),
@@ -36,15 +35,23 @@ def evaluate_analogies(models: Mapping[str, Vectors], questions: pd.DataFrame) -
     return pd.concat(tables, ignore_index=True)
 
 
-def _answer(vectors: Vectors, questions: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """For each question: whether the model is right, and whether all four words are in its vocabulary."""
+def word_pairs(questions: pd.DataFrame) -> np.ndarray:
+    """[questions, 2] Questions are built from a few word pairs, so they are not independent: resample these."""
+    pairs = pd.concat([questions["a"] + " " + questions["b"], questions["c"] + " " + questions["d"]])
+    return pd.factorize(pairs, sort=True)[0].reshape(2, -1).T
+
+
+def answers(vectors: Vectors, questions: pd.DataFrame) -> np.ndarray:
+    """Whether the model is right; NaN unless it knows all four words. A column `typed` is asked in place of `a`."""
     rows = questions[list("abcd")].map(vectors.row).to_numpy(dtype=float, na_value=np.nan)
     covered = ~np.isnan(rows).any(axis=1)
-    right = np.zeros(len(questions))
+    right = np.full(len(questions), np.nan)
     for batch in vectors.batches(np.flatnonzero(covered)):
         words = rows[batch].astype(int)
         a, b, c = unit(vectors.matrix[words[:, :3].T])
+        if "typed" in questions:
+            a = unit(vectors.lookup(questions["typed"].iloc[batch].tolist()))
         scores = vectors.similarities(b - a + c)
         np.put_along_axis(scores, words[:, :3], -np.inf, axis=1)
         right[batch] = within(*places(scores, words[:, 3]), k=1)
-    return right, covered
+    return right

@@ -9,15 +9,14 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
 
 from lab.embeddings.vectors import Vectors
+from lab.evaluation.spellcheck import closeness
 from lab.metrics.intervals import compared, resampled_means
 from lab.metrics.ranks import places, reciprocal_rank, within
 
 KS = (1, 5, 10, 50, 100)
 METRICS = {"MRR": reciprocal_rank, "coverage": within}
-YARDSTICK = "edit distance"
 USABLE, NO_CORRECTION, IS_A_WORD = (
     "usable",
     "correction not in the vocabulary",
@@ -37,15 +36,8 @@ def rank_corrections(vectors: Vectors, pairs: pd.DataFrame) -> pd.DataFrame:
 def rank_by_edit_distance(vectors: Vectors, pairs: pd.DataFrame) -> pd.DataFrame:
     """The same with no vectors, as a yardstick: by edit distance (a swap is one edit), then by frequency."""
     ranks = _judge(vectors, pairs)
-    frequency = vectors.counts / (vectors.counts.max() + 1)
     for batch in vectors.batches(np.flatnonzero(ranks["verdict"] == USABLE)):
-        typed = ranks["misspelling"].iloc[batch].tolist()
-        _record(
-            ranks,
-            batch,
-            frequency - cdist(typed, vectors.words, scorer=OSA.distance, dtype=np.uint8),
-            vectors,
-        )
+        _record(ranks, batch, closeness(vectors, ranks["misspelling"].iloc[batch].tolist()), vectors)
     return ranks
 
 

@@ -1,10 +1,47 @@
-"""How large the experiments are. `tiny` takes seconds and is for tests; `demo` needs no download."""
+"""How large the experiments are.
+
+`tiny` takes seconds and is for tests. `demo` reads only what pip installs. `full` downloads its
+corpora and benchmarks, and repeats its main comparisons over seeds.
+"""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lab.errors import check_choice
+
+DEMO_PRESETS = ("demo", "tiny")  # those that `lab demo` and the app take
+
+
+@dataclass(frozen=True)
+class Language:
+    corpus: str
+    benchmarks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Chapter3:
+    """Each sweep starts with its default."""
+
+    corpus: str  # of the final comparison; the sweeps use the preset's own
+    temperatures: tuple[float, ...]
+    caps: tuple[float, ...]
+    rates: tuple[float, ...] = (0.05,)
+    tunes: bool = False  # whether the sweeps choose the final settings, or only show their effect
+    development: tuple[str, ...] = ("simlex999",)
+    test: tuple[str, ...] = ("ws353", "google-analogies")
+    languages: dict[str, Language] = field(default_factory=dict)  # besides English
+
+
+@dataclass(frozen=True)
+class Chapter4:
+    alphas: tuple[float, ...]  # besides 0 and the default
+    retrofit_steps: int | None = None
+    fit: str = "codespell-fit"  # the pairs of the error model that trains MOE and the retrofit
+    test: tuple[str, ...] = ("codespell-test",)
+    similarity: tuple[str, ...] = ("ws353", "simlex999")
+    treebank: str | None = None  # without one, the small example file
+    other_language: str | None = None
 
 
 @dataclass(frozen=True)
@@ -13,9 +50,13 @@ class Preset:
     corpus: str
     training: dict[str, Any]  # for every embedding method alike
     buckets: int
-    searches: int  # simulated, four impressions each
-    word_matchers: dict[str, Any]
-    character_matchers: dict[str, Any]
+    chapter3: Chapter3
+    chapter4: Chapter4
+    seeds: tuple[int, ...] = (1,)
+    sweep_seeds: tuple[int, ...] = (1,)
+    searches: int = 150_000  # simulated, four impressions each
+    word_matchers: dict[str, Any] = field(default_factory=dict)
+    character_matchers: dict[str, Any] = field(default_factory=dict)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -27,6 +68,8 @@ PRESETS = {
         corpus="tiny",
         training={"dim": 24, "epochs": 2, "sample": 1e-3},
         buckets=20_000,
+        chapter3=Chapter3("tiny", temperatures=(3, 1), caps=(2, 1)),
+        chapter4=Chapter4(alphas=(0.25,), retrofit_steps=150),
         searches=1_500,
         word_matchers={"filters": 8, "epochs": 2},
         character_matchers={"filters": 8, "epochs": 1},
@@ -36,15 +79,47 @@ PRESETS = {
         corpus="demo",
         training={"epochs": 10},
         buckets=200_000,
-        searches=150_000,
+        chapter3=Chapter3("demo", temperatures=(3, 1, 10), caps=(2, 1, 4)),
+        chapter4=Chapter4(alphas=(0.25,), retrofit_steps=3_000),
         word_matchers={"epochs": 5},
         character_matchers={"epochs": 3},
+    ),
+    "full": Preset(
+        "full",
+        corpus="wikipedia-en-5m",
+        training={"epochs": 3},
+        buckets=200_000,
+        seeds=(1, 2, 3),
+        chapter3=Chapter3(
+            "wikipedia-en",
+            temperatures=(3, 1, 2, 5, 10),
+            caps=(2, 1, 1.5, 4),
+            rates=(0.05, 0.035, 0.07),
+            tunes=True,
+            development=("men", "mturk287", "simlex999"),
+            test=("ws353", "rw", "rg65", "google-analogies"),
+            languages={
+                "German": Language(
+                    "wikipedia-de", ("ws353-de", "simlex-de", "men-de", "gur65", "gur350", "zg222", "analogy-de")
+                ),
+                "Spanish": Language("eltec-es", ("ws353-es", "simlex-es", "analogy-es")),
+                "Italian": Language("eltec-it", ("ws353-it", "simlex-it", "analogy-it")),
+            },
+        ),
+        chapter4=Chapter4(
+            alphas=(0.01, 0.25, 0.5),
+            fit="codespell-fit-without-toefl",
+            test=("codespell-test", "toefl-spell"),
+            similarity=("ws353", "rw"),
+            treebank="ud-ewt",
+            other_language="German",
+        ),
     ),
 }
 
 
-def find_preset(name: str | None = None) -> Preset:
+def find_preset(name: str | None = None, among: tuple[str, ...] = tuple(PRESETS)) -> Preset:
     """The preset of that name; without one, that of `LAB_PRESET`, or else `demo`."""
     name = name or os.environ.get("LAB_PRESET") or "demo"
-    check_choice("preset", name, tuple(PRESETS))
+    check_choice("preset", name, among)
     return PRESETS[name]

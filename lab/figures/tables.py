@@ -41,3 +41,33 @@ def word_scores(scores: pd.DataFrame) -> pd.DataFrame:
         columns[str(benchmark)] = [number(value) for value in rows["value"]]
         columns[f"{benchmark} against {columns['model'][0]}"] = _differences(rows)
     return pd.DataFrame(columns)
+
+
+def readable(table: pd.DataFrame) -> pd.DataFrame:
+    """Any experiment's table as text. A comparison's values stand with their intervals, and its seeds as a range."""
+
+    def text(cell: object) -> str:
+        if isinstance(cell, float):
+            return "" if pd.isna(cell) else f"{round(cell, 3):g}"
+        return f"{cell:,}" if isinstance(cell, int) else str(cell)
+
+    if "verdict" not in table:
+        return table.astype(object).map(text)
+    rows = list(table.itertuples())
+    return (
+        table.loc[:, :"model"]
+        .astype(object)
+        .map(text)
+        .assign(
+            **{
+                "value (95% interval)": [with_interval(row.value, row.low, row.high) for row in rows],
+                "seeds": [
+                    f"{r.seeds}: {number(r.seed_low)} to {number(r.seed_high)}" if r.seeds > 1 else "1" for r in rows
+                ],
+                "against": table["against"].where(table["model"] != table["against"], ""),
+                "difference": _differences(table),
+                "verdict": table["verdict"],
+                "items": table["items"].astype(object).map(text),
+            }
+        )
+    )

@@ -23,14 +23,26 @@ _STYLES = {
     "moe": (RED, "diamond"),
     "fasttext": (SKY, "square"),
     "skipgram": (GREEN, "triangle-up"),
-    "word2vec-pi": (PINK, "star"),
+    "word2vec-pi": ("#7B52AB", "pentagon"),
     "word2vec": (ORANGE, "triangle-down"),
     "word2vec-cbow": ("#8C6D31", "cross"),
+    "retrofit": (PINK, "star"),
+    "transformer": (ORANGE, "hexagram"),
     "deep-word-pos": (BLUE, "circle"),
     "deep-word": (SKY, "circle-open"),
     "deep-char-pos": (RED, "diamond"),
     "deep-char": (ORANGE, "diamond-open"),
     "felr": (GREEN, "square"),
+}
+_STYLES |= {
+    "fixed policy": _STYLES["skipgram"],
+    "learned policy": _STYLES["word2vec-pi"],
+    "harmonic window": (BLUE, "square"),
+    "harmonic offsets": (BLUE, "square"),
+    "uniform offsets": (RED, "circle"),
+    "moe, α 0.01": ("#F0B07A", "diamond-open"),
+    "moe, α 0.25": ("#A84300", "diamond-tall"),
+    "moe, α 0.5": ("#7A3B2E", "diamond-wide"),
 }
 _REFERENCES = {"ceiling": "dash", "edit distance": "dash", "position alone": "dot"}
 
@@ -57,13 +69,14 @@ def trace_style(model: str) -> dict[str, Any]:
             "name": name,
             "mode": "lines",
             "line": {"color": GRAY, "dash": _REFERENCES[model], "width": 2.5},
+            "marker": {"color": GRAY, "symbol": "x", "size": 9},
         }
     shade, symbol = _style(model)
     return {
         "name": name,
         "mode": "lines+markers",
         "line": {"color": shade, "width": 2.5},
-        "marker": {"symbol": symbol, "size": 9},
+        "marker": {"color": shade, "symbol": symbol, "size": 9},
     }
 
 

@@ -76,7 +76,7 @@ def test_simulate_split_train_predict_and_evaluate(cli, topic_run, suffix):
         ("train moe few.txt --misspellings empty.txt", "is empty"),
         ("train skipgram few.txt --out mine", "is not a run"),
         ("train skipgram few.txt --out few.txt/run", "is a file"),
-        ("neighbors nothing cat", "no run at or named nothing"),
+        ("neighbors nothing cat", "no run or file at or named nothing"),
         ("neighbors mine cat", "is not a run"),
         ("neighbors RUN cat -k 0", "--k must be"),
         ("evaluate RUN --similarity few.txt", "not a similarity set"),

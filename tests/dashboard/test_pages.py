@@ -36,7 +36,7 @@ def test_neighbors_are_the_models_own(trained_home):
     assert not app.button
     app.text_input[0].set_value("Watter").run()
     assert [table.value["word"].tolist() for table in app.dataframe] == [
-        lab.load(f"tiny-{name}").neighbors("watter")["word"].tolist() for name in ("subword", "moe", "fasttext")
+        lab.load(f"tiny-{name}").neighbors("watter")["word"].tolist() for name in ("subword", "moe", "retrofit")
     ]
     assert any("no n-grams" in caption.value for caption in app.caption)  # skipgram's column
     assert app.get("plotly_chart")
@@ -53,7 +53,7 @@ def test_the_pairs_add_up_to_the_scores(trained_home):
     scores, pairs = (table.value for table in app.dataframe)
     mrr = (1 / pairs["moe"]).where(pairs["moe"] <= 10, 0).mean()
     assert scores.set_index("model").loc["moe", "MRR@10 (95% interval)"].startswith(f"{mrr:.3f}")
-    assert traces(app)[:5] == ["skipgram", "subword", "moe", "fasttext", "edit distance"]
+    assert traces(app)[:6] == ["skipgram", "subword", "moe", "retrofit", "fasttext", "edit distance"]
 
     app.text_input[0].set_value(pairs["correction"][0].upper()).run()
     assert 0 < len(app.dataframe[1].value) < len(pairs)

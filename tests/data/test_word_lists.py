@@ -51,7 +51,7 @@ def test_similarity_in_every_form(text):
 
 @pytest.mark.parametrize("text", [": family\nMan Woman King Queen\n", "a,b,c,d\nman,woman,king,queen\n"])
 def test_analogies_in_every_form(text):
-    assert read_analogies(saved(text)).to_numpy().tolist() == [["man", "woman", "king", "queen"]]
+    assert read_analogies(saved(text))[list("abcd")].to_numpy().tolist() == [["man", "woman", "king", "queen"]]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,11 @@ import streamlit as st
 from lab.dashboard.models import choose_runs
 from lab.dashboard.widgets import chart, download, heading, plain
 from lab.data.text import normalize
-from lab.evaluation.neighborhoods import KS, YARDSTICK, left_out, pairs_behind, summarize
-from lab.experiments.misspellings import ranks_of, seen_in_training
+from lab.evaluation.neighborhoods import KS, left_out, pairs_behind, summarize
+from lab.evaluation.spellcheck import YARDSTICK
+from lab.experiments.chapter4 import robustness
+from lab.experiments.misspellings import TEST_PAIRS, ranks_of, seen_in_training
+from lab.figures.comparisons import trade_off
 from lab.figures.misspellings import by_k
 from lab.figures.tables import misspelling_scores
 from lab.runs import Run
@@ -20,16 +23,22 @@ def results(runs: dict[str, Run], reference: str) -> tuple[pd.DataFrame, pd.Data
     reasons = " and ".join(f"{n:,} with the {reason}" for reason, n in left_out(ranks.values()).items())
     notes = f"The pairs are codespell's test part, whose words the error model never saw. Left out: {reasons}."
     for name, run in runs.items():
-        if seen := seen_in_training(run, pairs["misspelling"]):
+        if len(pairs) and (seen := seen_in_training(run, pairs["misspelling"]).mean()):
             notes += f" {name} happened to generate {seen:.0%} of these misspellings for its own training."
     return summarize(ranks, reference=reference), pairs, notes
+
+
+@st.cache_data(max_entries=20, show_spinner="Scoring correctly spelled words", hash_funcs={Run: lambda run: run.id})
+def against_clean_quality(runs: dict[str, Run]) -> pd.DataFrame | None:
+    table = robustness.trade_off({name: [run] for name, run in runs.items()}, TEST_PAIRS)
+    return table if table["value"].notna().all() else None
 
 
 heading(
     "Misspellings",
     "Take a real misspelling's vector, and rank the vocabulary by cosine. Where is the word that was meant?",
 )
-chosen = choose_runs(["skipgram", "subword", "moe", "fasttext"], most=4)
+chosen = choose_runs(["skipgram", "subword", "moe", "retrofit", "fasttext"], most=5)
 reference = "subword" if "subword" in chosen else next(iter(chosen))
 summary, pairs, notes = results(chosen, reference)
 if pairs.empty:
@@ -51,6 +60,13 @@ k = st.segmented_control("k", KS, default=10, required=True, key="k", bind="quer
 st.dataframe(misspelling_scores(summary, k, reference), hide_index=True)
 st.caption(plain(f"{notes} Intervals resample whole corrections, for one training seed."))
 download(summary, "misspelling-scores.csv")
+
+if "subword" in chosen and (trade := against_clean_quality(chosen)) is not None:
+    chart(
+        trade_off(trade),
+        "Does a model pay for its robustness on correctly spelled words? Across is how well its cosines agree with "
+        "people's ratings of word pairs. The retrofit and the edit-distance corrector leave known words as they are.",
+    )
 
 st.subheader("The pairs behind them", anchor=False)
 left, right = st.columns(2)

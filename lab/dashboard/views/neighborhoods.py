@@ -12,7 +12,7 @@ from lab.figures.theme import color
 EXAMPLES = ("guitar", "guittar", "restaurant", "resturant", "volcano", "vulcanoe")
 BADGES = {
     "known": ":green-badge[known word]",
-    "composed": ":orange-badge[composed from n-grams]",
+    "composed": ":orange-badge[from its spelling]",
     "unknown": ":gray-badge[unknown]",
 }
 SIDE_BY_SIDE, LISTED, MAPPED = 4, 10, 30
@@ -29,7 +29,7 @@ heading(
 left, right = st.columns([1, 3])
 entry, picker = left.container(), right.container()
 with picker:
-    chosen = choose_runs(["skipgram", "subword", "moe", "fasttext"], most=SIDE_BY_SIDE)
+    chosen = choose_runs(["skipgram", "subword", "moe", "retrofit"], most=SIDE_BY_SIDE)
 models = {name: vectors_of(run) for name, run in chosen.items()}
 
 first = next(iter(models.values()))

@@ -1,0 +1,93 @@
+"""Make misspellings, and make vectors robust to them."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+import smart_open
+
+from lab.api.embeddings import find_model
+from lab.data.benchmarks import WordList, read_misspellings
+from lab.data.corpora import find_corpus
+from lab.data.files import checksum, read_text, replacing
+from lab.data.tables import check_writable, write_table
+from lab.embeddings.corruption import corrupt
+from lab.embeddings.formats import read_vectors
+from lab.embeddings.jobs import DEFAULT_MISSPELLINGS, retrofit_job
+from lab.embeddings.settings import Resources, Retrofitting, Training
+from lab.embeddings.typos import ErrorModel, generate
+from lab.embeddings.vectors import from_run
+from lab.embeddings.vocabulary import encode
+from lab.errors import LabError, check_range
+from lab.places import PathLike
+from lab.runs import Run
+
+
+def retrofit(
+    model: PathLike,
+    out: PathLike | None = None,
+    *,
+    misspellings: WordList | None = None,
+    steps: int | None = None,
+    buckets: int = Retrofitting.buckets,
+    seed: int = 1,
+    threads: int | None = None,
+) -> Path:
+    """A run with the known words of `model` as they are, and a speller for all others. Returns its folder."""
+    settings, resources, found = Retrofitting(steps, buckets, seed), Resources.choose(threads), find_model(model)
+    if isinstance(found, Run):
+        if out is not None and Path(out).expanduser().resolve() == found.path.resolve():
+            raise LabError(f"--out {out} is the model itself, and writing would replace it. Choose another name.")
+        name, identity, load = found.recipe.name, found.id, lambda: from_run(found)
+    else:
+        name, identity, load = found.name.split(".")[0], checksum([found]), lambda: read_vectors(found)
+    return retrofit_job(f"{name}-retrofit", identity, load, settings, resources, misspellings).run(out).path
+
+
+def misspell(
+    corpus: PathLike | Sequence[PathLike],
+    out: PathLike | None = None,
+    *,
+    misspellings: WordList | None = None,
+    min_count: int = 1,
+    seed: int = 1,
+) -> pd.DataFrame:
+    """A generated set as MOE trains on it: `misspelling`, `correction` and how often it was drawn, `count`."""
+    Training(min_count=min_count, seed=seed)
+    source = find_corpus(corpus)
+    if out is not None:
+        _check_not_read(
+            check_writable(out), [*(corpus if isinstance(corpus, list | tuple) else [corpus]), misspellings]
+        )
+    errors, text = _errors(misspellings), encode(source.lines(), min_count, f"The text {source.name}", contexts=False)
+    drawn = [(typed, text.words[row]) for typed, row in generate(errors, text.words, text.counts.tolist(), seed)]
+    pairs = pd.DataFrame(drawn, columns=["misspelling", "correction"]).value_counts(sort=False).reset_index()
+    if out is not None:
+        write_table(pairs, out)
+    return pairs
+
+
+def misspell_text(
+    file: PathLike, out: PathLike | None = None, *, share: float, misspellings: WordList | None = None, seed: int = 1
+) -> str:
+    """The file's text with about `share` of its words misspelled, and everything else as it was."""
+    check_range("share", share, 0, 1)
+    Training(seed=seed)
+    if out is not None:
+        _check_not_read(Path(out).expanduser(), [file, misspellings])
+    text = corrupt(_errors(misspellings), read_text(file), share, random.Random(seed))
+    if out is not None:
+        with replacing(Path(out).expanduser()) as draft, smart_open.open(draft.resolve(), "wb") as copy:
+            copy.write(text.encode())
+    return text
+
+
+def _errors(misspellings: WordList | None) -> ErrorModel:
+    pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)
+    return ErrorModel(pairs.itertuples(index=False))
+
+
+def _check_not_read(out: Path, inputs: Sequence[WordList | None]) -> None:
+    if out.resolve() in [Path(place).expanduser().resolve() for place in inputs if isinstance(place, str | Path)]:
+        raise LabError(f"{out} is named twice, and writing would replace it. Choose another name.")

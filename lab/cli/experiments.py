@@ -1,0 +1,93 @@
+"""`lab experiment` and `lab data`."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import lab
+from lab.cli.common import Json, print_json, print_table, setting
+from lab.errors import check_choice, warn
+
+commands = typer.Typer()
+data = typer.Typer(help="List, fetch and credit the downloadable datasets.")
+commands.add_typer(data, name="data")
+
+
+@commands.command()
+def experiment(
+    name: Annotated[str | None, Argument(help="An experiment, chapter3, chapter4 or all. None lists them.")] = None,
+    preset: Annotated[str | None, setting("tiny, demo or full.", "LAB_PRESET, or demo")] = None,
+    out: Annotated[str | None, Option(metavar="DIR", help="Write the tables as CSV files, into DIR/NAME.")] = None,
+    html: Annotated[bool, Option("--html", help="With --out: write the figures too.")] = False,
+    reference: Annotated[bool, Option("--reference", help="Show the shipped results of the full preset.")] = False,
+    text: Annotated[str | None, Option(help="sentence: your own.")] = None,
+    encoder: Annotated[str | None, setting("transformer: a hub name or a folder.", "all-MiniLM-L6-v2")] = None,
+    as_json: Json = False,
+) -> None:
+    """Run an experiment of the thesis. After an interruption, it goes on where it stopped."""
+    from lab.embeddings.transformer import INSTALL, is_installed
+    from lab.experiments.index import EXPERIMENTS, GROUPS
+    from lab.figures.tables import readable
+
+    if name is None:
+        listed = lab.list_experiments()
+        if as_json:
+            return print_json(listed.to_dict("records"))
+        return print_table("Experiments", list(listed), listed.to_numpy().tolist(), text_columns=3)
+    check_choice("experiment", name, (*EXPERIMENTS, *GROUPS))
+    results = {}
+    for member in GROUPS.get(name, [name]):
+        if member == "transformer" != name and not reference and not is_installed():
+            warn(f"Skipped transformer. {INSTALL}")
+            continue
+        given = {"text": text, "encoder": encoder}
+        options = {key: value for key, value in given.items() if member == name or key == EXPERIMENTS[member].option}
+        outcome = lab.experiment(member, preset, out, reference=reference, html=html, **options)
+        tables = {title: table.to_dict("records") for title, table in outcome.tables.items()}
+        results[member] = {"preset": outcome.settings["name"], "tables": tables, "notes": outcome.notes}
+        if not as_json:
+            for title, table in outcome.tables.items():
+                shown, heading = readable(table), f"{outcome.title} ({outcome.settings['name']} preset): {title}"
+                print_table(heading, list(shown), shown.to_numpy().tolist(), text_columns=len(shown.columns))
+            print(*outcome.notes, "", sep="\n")
+    if as_json:
+        print_json(results)
+
+
+@data.callback(invoke_without_command=True)
+def default(context: typer.Context, as_json: Json = False) -> None:
+    if context.invoked_subcommand is None:
+        list_data(as_json)
+
+
+@data.command("list")
+def list_data(as_json: Json = False) -> None:
+    """List the datasets, and which are on this machine."""
+    table = lab.list_data()
+    if as_json:
+        return print_json(table.to_dict("records"))
+    rows = [(d.name, d.about, f"{d.bytes / 1e6:,.1f} MB", f"{d.fetched} of {d.files}") for d in table.itertuples()]
+    print_table("Datasets", ["name", "what", "size", "files here"], rows, text_columns=2)
+
+
+@data.command()
+def fetch(names: Annotated[list[str], Argument(help="Datasets, or `all`.")], as_json: Json = False) -> None:
+    """Download datasets, or copy them from LAB_DATA_MIRROR, and print their folders."""
+    folders = [str(folder) for folder in lab.fetch_data(names)]
+    print_json(folders) if as_json else print(*folders, sep="\n")
+
+
+@data.command()
+def credit(
+    names: Annotated[list[str] | None, Argument(help="Datasets.  [default: all]")] = None, as_json: Json = False
+) -> None:
+    """Say who made the datasets, and under which license."""
+    table = lab.list_data()[["name", "credit", "license"]]
+    for name in names or ():
+        check_choice("dataset", name, tuple(table["name"]))
+    table = table[table["name"].isin(names)] if names else table
+    if as_json:
+        return print_json(table.to_dict("records"))
+    for row in table.itertuples():
+        print(f"{row.name}: {row.credit}. License: {row.license}.")

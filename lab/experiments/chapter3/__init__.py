@@ -1,0 +1,1 @@
+"""word2vec_π: which contexts a word should learn from."""

@@ -1,0 +1,1 @@
+"""MOE and the retrofit: vectors that survive a misspelling."""

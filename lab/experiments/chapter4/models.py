@@ -1,0 +1,39 @@
+"""The models that chapter 4 compares, and the error model that misspells its test items."""
+
+from functools import cache
+
+from lab.data.benchmarks import read_misspellings
+from lab.embeddings.settings import ALPHA
+from lab.embeddings.typos import ErrorModel
+from lab.experiments.embeddings import runs_of
+from lab.experiments.presets import Preset
+from lab.runs import Run
+
+REFERENCE = "subword"  # MOE at α = 0, on the same engine
+YARDSTICK_NOTE = "`edit distance` corrects a word first, and then looks it up in `subword`."
+GENERATED_NOTE = (
+    "The test errors are generated, by an error model fitted on other pairs of codespell than the training one. "
+    "Both come from one list, which favors `moe` and `retrofit`."
+)
+
+
+def main_models(preset: Preset) -> dict[str, list[Run]]:
+    runs = {name: runs_of(preset, name, preset.seeds) for name in (REFERENCE, "moe", "retrofit")}
+    return runs | {"fasttext": runs_of(preset, "fasttext", preset.seeds[:1])}
+
+
+def by_alpha(preset: Preset) -> dict[float, tuple[str, list[Run]]]:
+    """α -> the model's name and runs, in rising order."""
+    main = main_models(preset)
+    found = {0: (REFERENCE, main[REFERENCE]), ALPHA: ("moe", main["moe"])}
+    found |= {a: (f"moe, α {a:g}", runs_of(preset, "moe", preset.sweep_seeds, alpha=a)) for a in preset.chapter4.alphas}
+    return dict(sorted(found.items()))
+
+
+def all_models(preset: Preset) -> dict[str, list[Run]]:
+    return dict(by_alpha(preset).values()) | main_models(preset)
+
+
+@cache
+def held_out_errors() -> ErrorModel:
+    return ErrorModel(read_misspellings("codespell-test").itertuples(index=False))

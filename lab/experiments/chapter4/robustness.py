@@ -1,0 +1,33 @@
+"""What robustness to misspellings costs on correctly spelled words, for every model."""
+
+import pandas as pd
+
+from lab.evaluation.spellcheck import YARDSTICK
+from lab.experiments.chapter4.models import REFERENCE, YARDSTICK_NOTE, all_models
+from lab.experiments.chapter4.validity import ranks_by_seed, validity
+from lab.experiments.embeddings import MODELS, runs_of
+from lab.experiments.misspellings import named_pairs
+from lab.experiments.outcome import Findings
+from lab.experiments.presets import DEMO_PRESETS, Preset
+from lab.experiments.scoring import Runs, leading, scores_on
+
+CLEAN = "ws353"
+
+
+def trade_off(runs: Runs, pairs: str) -> pd.DataFrame:
+    """Two rows a model: MRR@10 on the named pairs, and Spearman's ρ on the clean set. `runs` must hold the reference."""
+    robust = validity(ranks_by_seed(runs, named_pairs(pairs))).drop(columns=["metric", "k"])
+    clean = scores_on(CLEAN, {**runs, YARDSTICK: runs[REFERENCE]}).table(REFERENCE)
+    return leading(
+        pd.concat([robust.assign(measure=f"MRR@10 on {pairs}"), clean.assign(measure=f"ρ on {CLEAN}")]), "measure"
+    )
+
+
+def robustness(preset: Preset) -> Findings:
+    runs = all_models(preset)
+    others = [name for name in MODELS if name not in runs] if preset.name in DEMO_PRESETS else ["skipgram"]
+    runs |= {name: runs_of(preset, name, preset.sweep_seeds) for name in others}
+    return Findings(
+        {"scores": trade_off(runs, preset.chapter4.test[-1])},
+        [YARDSTICK_NOTE, "`retrofit` is `subword` with a speller. A model without n-grams misses every misspelling."],
+    )

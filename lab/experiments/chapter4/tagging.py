@@ -1,0 +1,74 @@
+"""Part-of-speech tagging over frozen vectors, with the training and the test text partly misspelled."""
+
+import random
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from lab.data import catalog, conllu
+from lab.data.conllu import Sentence
+from lab.data.files import read_text
+from lab.embeddings.corruption import corrupt
+from lab.embeddings.vectors import Vectors
+from lab.evaluation.comparison import Scores
+from lab.evaluation.spellcheck import YARDSTICK, with_spellcheck
+from lab.experiments.chapter4.models import GENERATED_NOTE, REFERENCE, YARDSTICK_NOTE, held_out_errors
+from lab.experiments.embeddings import model_job
+from lab.experiments.outcome import Findings
+from lab.experiments.presets import Preset
+from lab.experiments.scoring import leading, saved
+from lab.places import bundled
+from lab.progress import bar
+
+SHARES, EPOCHS = (0, 0.1, 1), 3
+
+
+def _treebank(name: str | None) -> tuple[list[Sentence], list[Sentence]]:
+    """The training and the test sentences."""
+    if name is None:
+        sentences = conllu.sentences(read_text(bundled("data") / "tagged.conllu"), "tagged.conllu")
+        return [sentence for i, sentence in enumerate(sentences) if i % 4], sentences[::4]
+    paths = (catalog.fetch(catalog.files(name, f"*-{part}.conllu"))[0] for part in ("train", "test"))
+    train, test = (conllu.sentences(read_text(path), str(path)) for path in paths)
+    return train, test
+
+
+def _misspelled(sentences: list[Sentence], share: float, seed: int) -> list[Sentence]:
+    errors, rng = held_out_errors(), random.Random(seed)
+    return [Sentence([corrupt(errors, word, share, rng) for word in s.words], s.tags) for s in sentences]
+
+
+def _right(model: str, train: list[Sentence], tests: list[list[Sentence]], vectors: Vectors) -> np.ndarray:
+    """[tests, words] whether each word got its tag."""
+    from lab.evaluation.tagging import train_tagger
+
+    with bar(f"tagger on {model}") as report:
+        tagger = train_tagger(with_spellcheck(vectors) if model == YARDSTICK else vectors, train, EPOCHS, report)
+        return np.array([np.concatenate(tagger.tag(test)) == np.concatenate([s.tags for s in test]) for test in tests])
+
+
+def tagging(preset: Preset) -> Findings:
+    train, test = _treebank(preset.chapter4.treebank)
+    tests, scores = [_misspelled(test, share, seed=2) for share in SHARES], []
+    runs = {name: model_job(preset, name).run() for name in (REFERENCE, "moe", "retrofit")}
+    sentence_of = np.repeat(np.arange(len(test)), [len(sentence.words) for sentence in test])
+    for share in SHARES:
+        noisy = _misspelled(train, share, seed=1)
+        items = pd.DataFrame({"text": [" ".join(s.words + s.tags) for part in (noisy, *tests) for s in part]})
+        right = {
+            name: saved(f"tags-{name}", run, items, partial(_right, name, noisy, tests))
+            for name, run in (runs | {YARDSTICK: runs[REFERENCE]}).items()
+        }
+        for i, test_share in enumerate(SHARES):
+            table = Scores.of_means({name: [found[i]] for name, found in right.items()}, sentence_of).table(REFERENCE)
+            scores.append(table.assign(training=f"{share:.0%} misspelled", test=f"{test_share:.0%}"))
+    source = (
+        f"Trained and tested on {preset.chapter4.treebank}."
+        if preset.chapter4.treebank
+        else "This preset uses a few model-labelled example sentences: a check of the code, and no result."
+    )
+    return Findings(
+        {"scores": leading(pd.concat(scores), "training", "test")},
+        [f"{source} F1 is micro-averaged over words; intervals resample sentences.", GENERATED_NOTE, YARDSTICK_NOTE],
+    )

@@ -1,0 +1,43 @@
+"""The neighborhood test for a pretrained transformer encoder, over the vocabulary of the lab's own vectors."""
+
+from functools import cache
+
+import pandas as pd
+
+from lab.data.files import table_checksum
+from lab.embeddings.transformer import DEFAULT_ENCODER, encode_vocabulary
+from lab.embeddings.vectors import Vectors, from_run
+from lab.evaluation.neighborhoods import rank_corrections
+from lab.experiments.chapter4.models import REFERENCE, main_models
+from lab.experiments.chapter4.validity import ranks_by_seed, validity_by_k
+from lab.experiments.embeddings import model_job
+from lab.experiments.misspellings import VERSION, named_pairs
+from lab.experiments.outcome import Findings
+from lab.experiments.presets import Preset
+from lab.experiments.scoring import leading
+from lab.runs import RESULT, Contents, Job, Recipe
+
+
+def transformer(preset: Preset, encoder: str = DEFAULT_ENCODER) -> Findings:
+    base, tables = model_job(preset, REFERENCE).run(), []
+
+    @cache
+    def encoded() -> Vectors:
+        return encode_vocabulary(encoder, from_run(base))
+
+    def encoder_ranks(pairs: pd.DataFrame) -> pd.DataFrame:
+        inputs = {"words": table_checksum(base.table("vocabulary")), "pairs": table_checksum(pairs)}
+        recipe = Recipe("transformer-ranks", RESULT, "transformer-ranks", VERSION, {"encoder": encoder}, inputs)
+        return Job(recipe, lambda: Contents(tables={"ranks": rank_corrections(encoded(), pairs)})).run().table("ranks")
+
+    for name in preset.chapter4.test:
+        pretrained = encoder_ranks(named_pairs(name))
+        ranks = ranks_by_seed(main_models(preset), named_pairs(name)) | {"transformer": [pretrained]}
+        tables.append(validity_by_k(ranks).assign(pairs=name))
+    return Findings(
+        {"scores": leading(pd.concat(tables), "pairs")},
+        [
+            f"`transformer` is {encoder}. It encodes each word alone, with no sentence to help it, and it learned from "
+            f"far more text than {preset.corpus}, which may have held these misspellings."
+        ],
+    )

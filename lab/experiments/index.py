@@ -1,0 +1,85 @@
+"""The experiments by name."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from lab.errors import LabError, check_choice, flag
+from lab.experiments import drawings
+from lab.experiments.chapter3 import contexts, datasets, policy, sweeps
+from lab.experiments.chapter4 import corrupted, other_language, robustness, tagging, transformer, validity
+from lab.experiments.outcome import Findings, Outcome, Tables, load
+from lab.experiments.presets import Preset
+from lab.places import bundled
+from lab.runs import library_versions
+
+
+@dataclass(frozen=True)
+class Experiment:
+    title: str
+    find: Callable[..., Findings]  # takes a preset, and its `option` if it has one
+    draw: Callable[[Tables], drawings.Figures]
+    option: str | None = None
+
+
+def _gains(title: str, find: Callable[[Preset], Findings]) -> Experiment:
+    return Experiment(title, find, drawings.gains(title))
+
+
+CHAPTERS = {
+    "chapter3": {
+        "offsets": Experiment(
+            "word2vec's offsets: the closed form against sampling", contexts.offsets, drawings.offsets
+        ),
+        "rate": _gains("The fixed policy by learning rate", sweeps.rate),
+        "windows": _gains("Uniform, word2vec's and harmonic offsets", sweeps.windows),
+        "temperature": Experiment(
+            "The learned policy by temperature τ", sweeps.temperature, drawings.sweep("temperature", "temperature τ")
+        ),
+        "cap": Experiment("The learned policy by cap s", sweeps.cap, drawings.sweep("cap", "cap s")),
+        "sentence": Experiment("The learned policy over a sentence", contexts.sentence, drawings.sentence, "text"),
+        "policy": _gains("The learned policy against the fixed one", policy.policy),
+        "policy-subwords": _gains("The learned policy with subwords", policy.policy_subwords),
+        "languages": Experiment("The learned policy in several languages", policy.languages, drawings.languages),
+        "datasets": Experiment("The corpora, and the benchmarks' coverage", datasets.datasets, drawings.datasets),
+    },
+    "chapter4": {
+        "neighborhoods": Experiment("Neighborhood validity by α and k", validity.neighborhoods, drawings.neighborhoods),
+        "neighborhood-segments": Experiment(
+            "Neighborhood validity by edit distance, seen and unseen", validity.neighborhood_segments, drawings.segments
+        ),
+        "misspelled-similarity": Experiment(
+            "Similarity of misspelled words", corrupted.misspelled_similarity, drawings.misspelled_similarity
+        ),
+        "misspelled-analogies": Experiment(
+            "Analogies with a misspelled word", corrupted.misspelled_analogies, drawings.misspelled_analogies
+        ),
+        "robustness": Experiment("Robustness against clean quality", robustness.robustness, drawings.robustness),
+        "tagging": Experiment("Part-of-speech tagging of misspelled text", tagging.tagging, drawings.tagging),
+        "other-language": Experiment("MOE in another language", other_language.other_language, drawings.validity),
+        "transformer": Experiment(
+            "Neighborhood validity of a pretrained transformer", transformer.transformer, drawings.validity, "encoder"
+        ),
+    },
+}
+EXPERIMENTS = {name: experiment for chapter in CHAPTERS.values() for name, experiment in chapter.items()}
+GROUPS = {name: list(chapter) for name, chapter in CHAPTERS.items()} | {"all": list(EXPERIMENTS)}
+
+
+def run(name: str, preset: Preset, **options: str | None) -> Outcome:
+    check_choice("experiment", name, tuple(EXPERIMENTS))
+    experiment, given = EXPERIMENTS[name], {key: value for key, value in options.items() if value is not None}
+    for option in given.keys() - {experiment.option}:
+        owner = next(other for other in EXPERIMENTS if EXPERIMENTS[other].option == option)
+        raise LabError(f"{flag(option)} is a setting of the experiment {owner}, not of {name}.")
+    found = experiment.find(preset, **given)
+    settings = asdict(preset) | given | {"libraries": library_versions()}
+    return Outcome(name, experiment.title, found.tables, found.notes, settings, experiment.draw)
+
+
+def reference(name: str) -> Outcome:
+    """The result of the `full` preset that comes with the lab."""
+    check_choice("experiment", name, tuple(EXPERIMENTS))
+    if not (folder := bundled("data") / "reference" / name).is_dir():
+        raise LabError(f"No reference result comes with the lab for {name}. Run it with --preset full.")
+    found, settings = load(folder)
+    return Outcome(name, EXPERIMENTS[name].title, found.tables, found.notes, settings, EXPERIMENTS[name].draw)

@@ -1,0 +1,64 @@
+"""What an experiment gives: tidy tables, and notes on how to read them. A folder of CSV files holds one."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lab.data.tables import write_table
+from lab.errors import LabError
+
+Tables = Mapping[str, pd.DataFrame]
+ABOUT = "about.json"
+
+
+@dataclass(frozen=True)
+class Findings:
+    tables: dict[str, pd.DataFrame]
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    title: str
+    tables: dict[str, pd.DataFrame] = field(repr=False)
+    notes: list[str]
+    settings: dict[str, Any] = field(repr=False)  # the preset, and the versions of the libraries
+    draw: Callable[[Tables], dict[str, go.Figure]] = field(repr=False)
+
+    @property
+    def figures(self) -> dict[str, go.Figure]:
+        """Each one's title names the preset, so that it survives a screenshot."""
+        figures = self.draw(self.tables)
+        for figure in figures.values():
+            figure.layout.title.text += f" ({self.settings['name']} preset)"
+        return figures
+
+
+def check_folder(folder: Path) -> None:
+    if folder.exists() and not (folder / ABOUT).is_file() and (folder.is_file() or any(folder.iterdir())):
+        raise LabError(f"{folder} exists and holds no experiment's results, so it stays. Choose another --out.")
+
+
+def save(outcome: Outcome, folder: Path, figures: bool) -> None:
+    check_folder(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    about = {"tables": list(outcome.tables), "notes": outcome.notes, "settings": outcome.settings}
+    (folder / ABOUT).write_text(json.dumps(about, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    for name, table in outcome.tables.items():
+        write_table(table.round(6), folder / f"{name}.csv")
+    for name, figure in outcome.figures.items() if figures else ():
+        figure.write_html(folder / f"{name}.html")
+
+
+def load(folder: Path) -> tuple[Findings, dict[str, Any]]:
+    """The findings, and their settings."""
+    about = json.loads((folder / ABOUT).read_text(encoding="utf-8"))
+    tables = {n: pd.read_csv(folder / f"{n}.csv", keep_default_na=False, na_values=[""]) for n in about["tables"]}
+    texts = {"verdict": ""}
+    return Findings({name: table.fillna(texts) for name, table in tables.items()}, about["notes"]), about["settings"]

@@ -1,0 +1,61 @@
+"""Scoring runs on word benchmarks. A run's results, item by item, are saved beside the runs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from lab.data import named
+from lab.data.benchmarks import read_analogies, read_similarity
+from lab.data.files import table_checksum
+from lab.embeddings.vectors import Vectors, from_run
+from lab.evaluation.analogies import answers, word_pairs
+from lab.evaluation.comparison import Scores
+from lab.evaluation.similarity import cosines
+from lab.runs import RESULT, Contents, Job, Recipe, Run
+
+VERSION = 1
+MEAN = "mean"
+Runs = Mapping[str, Sequence[Run]]
+"""Each model's runs, one a seed."""
+
+
+def saved(what: str, run: Run, items: pd.DataFrame, score: Callable[[Vectors], np.ndarray]) -> np.ndarray:
+    """`score` of the run's vectors, worked out once. `what` and `items` must say all else that it depends on."""
+    recipe = Recipe(what, RESULT, what, VERSION, {}, {"model": run.id, "items": table_checksum(items)})
+    return Job(recipe, lambda: Contents({"items": score(from_run(run))})).run().array("items")
+
+
+@cache
+def _read(benchmark: str) -> pd.DataFrame:
+    return read_analogies(benchmark) if benchmark in named.ANALOGIES else read_similarity(benchmark)
+
+
+def items_of(benchmark: str, run: Run) -> pd.DataFrame:
+    if benchmark in named.WITHOUT_ACCENTS:
+        return named.restore_accents(_read(benchmark), run.table("vocabulary")["word"].tolist())
+    return _read(benchmark)
+
+
+def scores_on(benchmark: str, runs: Runs, intervals: bool = True) -> Scores:
+    """Spearman's ρ, or the accuracy on analogies, over the items that all models can answer."""
+    items = items_of(benchmark, next(iter(runs.values()))[0])
+    if benchmark in named.ANALOGIES:
+        right = {n: [saved("analogies", r, items, lambda v: answers(v, items)) for r in rs] for n, rs in runs.items()}
+        return Scores.of_means(right, word_pairs(items))
+    found = {n: [saved("cosines", r, items, lambda v: cosines(v, items)) for r in rs] for n, rs in runs.items()}
+    return Scores.of_cosines(found, items["rating"].to_numpy(), 500 if intervals else 1)
+
+
+def compare_on(benchmarks: Sequence[str], runs: Runs, *references: str) -> pd.DataFrame:
+    """One row a reference, benchmark and model. Several benchmarks are followed by their mean."""
+    scores = {benchmark: scores_on(benchmark, runs) for benchmark in benchmarks}
+    if len(scores) > 1:
+        scores[MEAN] = Scores.mean(list(scores.values()))
+    tables = [score.table(against).assign(benchmark=name) for against in references for name, score in scores.items()]
+    return leading(pd.concat(tables), "benchmark")
+
+
+def leading(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
+    return table[[*columns, *table.columns.drop(list(columns))]].reset_index(drop=True)
