@@ -28,7 +28,9 @@ def main() -> None:
     show("correctly spelled words", word_scores(scores))
     summary = summarize(preset_ranks(demo, "subword", "moe", "retrofit", "fasttext"), reference="subword")
     show(f"{summary['scored'][0]:,} pairs of codespell's test part", misspelling_scores(summary, 10, "subword"))
-    for segment, rows in click_results(demo).summary.groupby("segment", sort=False):
+    clicks = click_results(demo)
+    unseen = clicks.curves.query("by == 'query' and cut == 'unseen'")
+    for segment, rows in {"all": clicks.summary, "unseen queries": unseen}.items():
         show(f"simulated clicks, {segment}: {rows['impressions'].iloc[0]:,} impressions", click_scores(rows))
 
 

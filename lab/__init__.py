@@ -12,6 +12,7 @@ _HOMES = {
     "lab.api.misspellings": ("retrofit", "misspell", "misspell_text"),
     "lab.api.experiments": ("experiment", "list_experiments", "list_data", "fetch_data"),
     "lab.api.clicks": ("simulate_ctr", "split_ctr", "train_ctr", "predict_ctr", "evaluate_ctr"),
+    "lab.api.analysis": ("compare_ctr", "review_ctr_terms", "explain_ctr"),
     "lab.api.workspace": ("list_runs", "train_demo", "open_notebooks"),
     "lab.dashboard.server": ("open_app",),
 }

@@ -13,7 +13,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
@@ -29,7 +29,8 @@ from lab.errors import LabError, warn
 from lab.places import PathLike, home
 
 FORMAT = 1
-VECTORS, CLICK_MODEL, RESULT = "vectors", "click-model", "result"
+VECTORS, CLICK_MODEL, COMPARISON, RESULT = "vectors", "click-model", "comparison", "result"
+_MAKERS = {VECTORS: "lab train", CLICK_MODEL: "lab ctr train", COMPARISON: "lab ctr compare"}
 _MARK = "embedding-lab run"
 _LIBRARIES = ("embedding-lab", "numpy", "pandas", "torch", "gensim", "scikit-learn")
 
@@ -60,6 +61,12 @@ class Contents:
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
 
+    def include(self, name: str, part: "Contents") -> None:
+        """Hold another model's contents, which `Run.part` opens again."""
+        self.arrays |= {f"{name}.{key}": array for key, array in part.arrays.items()}
+        self.tables |= {f"{name}.{key}": table for key, table in part.tables.items()}
+        self.facts[name] = part.facts
+
 
 @dataclass(frozen=True)
 class Run:
@@ -70,6 +77,10 @@ class Run:
     created: str
     seconds: float
     files: list[str]
+    prefix: str = ""  # of a part's arrays and tables
+
+    def part(self, name: str) -> "Run":
+        return replace(self, facts=self.facts[name], prefix=f"{self.prefix}{name}.")
 
     @property
     def size(self) -> int:
@@ -77,11 +88,11 @@ class Run:
 
     def array(self, name: str) -> np.ndarray:
         with _reading(self.path), safe_open(self.path / "arrays.safetensors", "numpy") as arrays:
-            return arrays.get_tensor(name)
+            return arrays.get_tensor(self.prefix + name)
 
     def table(self, name: str) -> pd.DataFrame:
         with _reading(self.path):
-            return pd.read_parquet(self.path / f"{name}.parquet")
+            return pd.read_parquet(self.path / f"{self.prefix}{name}.parquet")
 
 
 @contextmanager
@@ -121,7 +132,7 @@ def list_all() -> list[Run]:
     return sorted(found, key=lambda run: run.created)
 
 
-def open_run(place: PathLike, kind: str) -> Run:
+def open_run(place: PathLike, *kinds: str) -> Run:
     """Open a run by its path, or by its name under the lab's home (the newest, if several share it)."""
     path = Path(place).expanduser()
     if (path / "run.json").exists():
@@ -131,9 +142,9 @@ def open_run(place: PathLike, kind: str) -> Run:
         if not named and not path.exists():
             raise LabError(f"There is no run or file at or named {place}. `lab runs` lists yours.")
         run = named[-1] if named else _read(path)
-    if run.recipe.kind != kind:
-        command = "lab train" if kind == VECTORS else "lab ctr train"
-        raise LabError(f"{place} is a {run.recipe.kind} run. This needs a {kind} run, made by `{command}`.")
+    if kinds and run.recipe.kind not in kinds:
+        needed = ", or ".join(f"a {kind} run, made by `{_MAKERS[kind]}`" for kind in kinds)
+        raise LabError(f"{place} is a {run.recipe.kind} run. This needs {needed}.")
     return run
 
 

@@ -3,36 +3,36 @@
 A table is a path or a DataFrame. `columns` maps the lab's column names to the table's.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from lab.api.embeddings import find_model, load
 from lab.ctr import jobs, simulator
 from lab.ctr.settings import configure, reads_words
 from lab.data.cells import numbers
 from lab.data.clicks import ColumnMap, Table, open_table
-from lab.data.files import table_checksum
+from lab.data.files import checksum
+from lab.data.splits import BY_TIME, for_training, latest
 from lab.data.tables import check_writable, write_table
 from lab.embeddings.settings import Resources
 from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import LabError, check_range, warn
-from lab.evaluation.clicks import ClickResults, cumulative_auc, summarize
-from lab.experiments.clicks import STARTING_VECTORS
-from lab.experiments.embeddings import embedding_jobs
+from lab.evaluation.clicks import ClickResults, Scored
+from lab.evaluation.frequencies import Bands
+from lab.experiments.clicks import vectors_job
 from lab.experiments.presets import find_preset
 from lab.places import PathLike
 from lab.progress import bar
-from lab.runs import CLICK_MODEL, VECTORS, Job, open_run
+from lab.runs import CLICK_MODEL, Job, Run, open_run
 
 
 def simulate_ctr(out: PathLike | None = None, *, searches: int = 150_000, seed: int = 1) -> pd.DataFrame:
     """A simulated log: one row an impression, four a search, with the `true_ctr` that no model reads."""
-    _check_outputs([out])
+    check_outputs([out])
     with bar("simulated log"):
         log = simulator.simulate(searches, seed)
     return _saved(log, out)
@@ -49,10 +49,14 @@ def split_ctr(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The log as an earlier period to train on, and the latest `share` of its impressions to test on."""
     check_range("share", share, 0.01, 0.99)
-    _check_outputs([earlier, later], log)
+    check_outputs([earlier, later], log)
     table = open_table(log, columns, date_format)
-    held_out, how = table.later(share)
-    if how != "time":
+    held_out, how = latest(
+        table.outcomes().join(table.context(filter(table.has, ["time"]))).assign(query=table.text("query")),
+        share,
+        table.source,
+    )
+    if how != BY_TIME:
         warn(f"{table.source} has no times to split by, so whole queries are held out. The test is no forecast.")
     rows = table.typed()
     return _saved(rows[~held_out], earlier), _saved(rows[held_out], later)
@@ -72,26 +76,32 @@ def train_ctr(
 ) -> Path:
     """Train a click model and return the run's folder. `settings` are `lab ctr train`'s options.
 
-    The word matchers start from the run `vectors`, or else from the demo's, which are trained if missing.
+    The word matchers start from the run or file `vectors`, or else from the demo's, which are trained if missing.
     """
-    matcher, resources = configure(name, **settings), Resources.choose(threads, device)
-    if vectors is not None and not reads_words(name):
-        raise LabError(f"--vectors is a setting of deep-word and deep-word-pos, not of {name}.")
+    chosen, resources = configure(name, vectors=vectors, **settings), Resources.choose(threads, device)
     table = open_table(log, columns, date_format)
-    inputs = {
-        "log": table_checksum(table.raw),
-        "columns": repr((list(table.raw), table.mapping, date_format)),
-    }
-
-    def pretrained() -> Vectors:
-        return from_run(start.run() if isinstance(start, Job) else start)
-
+    split, inputs, pretrained = (
+        for_training(jobs.training_log(table, name), table.source),
+        {"log": table.checksum},
+        None,
+    )
     if reads_words(name):
-        start = open_run(vectors, VECTORS) if vectors else embedding_jobs(find_preset())[STARTING_VECTORS]
-        inputs["vectors"] = start.recipe.key if isinstance(start, Job) else start.id
-    log_name = "log" if isinstance(log, pd.DataFrame) else Path(log).name.split(".")[0]
-    build = partial(jobs.train_click_model, name, table, matcher, pretrained if reads_words(name) else None, resources)
-    return Job(jobs.click_recipe(log_name, name, matcher, inputs), build).run(out).path
+        inputs["vectors"], pretrained = starting_vectors(vectors)
+    build = partial(jobs.train_click_model, chosen, split, pretrained, resources, table.simulated)
+    return Job(jobs.click_recipe(log_name(log), chosen, inputs), build).run(out).path
+
+
+def starting_vectors(place: PathLike | None) -> tuple[str, Callable[[], Vectors]]:
+    """What tells a word matcher's vectors from all others, and how to get them."""
+    if place is None:
+        job = vectors_job(find_preset())
+        return job.recipe.key, lambda: from_run(job.run())
+    found = find_model(place)
+    return found.id if isinstance(found, Run) else checksum([found]), lambda: load(place)
+
+
+def log_name(log: Table) -> str:
+    return "log" if isinstance(log, pd.DataFrame) else Path(log).name.split(".")[0]
 
 
 def predict_ctr(
@@ -103,14 +113,17 @@ def predict_ctr(
     columns: ColumnMap | None = None,
 ) -> pd.DataFrame:
     """The table's rows in their order, with the predicted click rate in a new column `name`."""
-    _check_outputs([out], table)
-    model, opened = open_run(run, CLICK_MODEL), open_table(table, columns)
+    from lab.ctr import models
+
+    check_outputs([out], table)
+    saved, opened = open_run(run, CLICK_MODEL), open_table(table, columns)
     if opened.has(name):
         raise LabError(f"{opened.source} already has a column '{name}'. Call the new one otherwise, with --name.")
-    if table_checksum(opened.raw) == model.recipe.inputs["log"]:
+    if opened.checksum == saved.recipe.inputs["log"]:
         warn("The model was trained on these rows, so scores on them flatter it. `lab ctr split` makes a test period.")
     rows = table if isinstance(table, pd.DataFrame) else opened.typed()
-    return _saved(rows.assign(**{name: jobs.predict(model, opened)}), out)
+    model = models.load(saved)
+    return _saved(rows.assign(**{name: model.predict(opened.texts().join(opened.context(model.columns)))}), out)
 
 
 def evaluate_ctr(
@@ -118,31 +131,30 @@ def evaluate_ctr(
     scores: str | Sequence[str] = "predicted_ctr",
     *,
     earlier: Table | None = None,
+    tail: float = Bands.tail,
+    head: float = Bands.head,
     columns: ColumnMap | None = None,
 ) -> ClickResults:
     """`.summary` has AUC, log loss and calibration for each score column, and differences from the first.
 
-    Given the `earlier` period, `.curves` has cumulative AUC by query, ad and pair frequency.
+    `.positions` and `.reliability` break them down. Given the `earlier` period, `.curves` has cumulative AUC by
+    query, ad and pair frequency, and `.segments` the tail, torso and head.
     """
     names = [scores] if isinstance(scores, str) else list(scores)
     if not names:
         raise LabError("No score column was given. Name one with --score.")
-    opened = open_table(table, columns, also=names)
+    bands, opened = Bands(tail, head), open_table(table, columns, also=names).shown()
     log = opened.outcomes() if earlier is None else opened.log()
     if earlier is None and opened.has("query"):
         log["query"] = opened.text("query")
-    shown = log["impressions"].to_numpy() > 0
-    scored = replace(opened, raw=opened.raw[shown])
-    values: dict[str, np.ndarray] = {
-        name: numbers(scored.named(name, " Name yours with --score."), opened.source) for name in names
-    }
-    curves = (
-        pd.DataFrame() if earlier is None else cumulative_auc(values, open_table(earlier, columns).log(), log[shown])
-    )
-    return ClickResults(summarize(values, log[shown]), curves, opened.simulated)
+    if opened.has("position"):
+        log["position"] = opened.positions()
+    values = {name: numbers(opened.named(name, " Name yours with --score."), opened.source) for name in names}
+    before = None if earlier is None else open_table(earlier, columns).log()
+    return Scored(values, log).results(before, bands, opened.simulated)
 
 
-def _check_outputs(outputs: list[PathLike | None], source: Table | None = None) -> None:
+def check_outputs(outputs: list[PathLike | None], source: Table | None = None) -> None:
     taken = [Path(source).expanduser().resolve()] if isinstance(source, str | Path) else []
     for out in outputs:
         if out is not None:

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from lab.cli import clicks, embeddings, experiments, misspellings, workspace
+from lab.cli import analysis, clicks, embeddings, experiments, misspellings, workspace
 from lab.errors import LabError, LabWarning
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.add_typer(workspace.commands)
 app.add_typer(embeddings.commands)
 app.add_typer(misspellings.commands)
 app.add_typer(experiments.commands)
+clicks.commands.add_typer(analysis.commands)
 app.add_typer(clicks.commands, name="ctr")
 
 

@@ -35,6 +35,11 @@ def print_json(value: object) -> None:
     print(json.dumps(defined(value), indent=2))
 
 
+def print_frame(title: str, table: Any, text_columns: int = 1) -> None:
+    """A DataFrame of text."""
+    print_table(title, list(table), table.to_numpy().tolist(), text_columns)
+
+
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int = 1) -> None:
     """Columns past `text_columns` hold numbers. Nothing is cut to fit, and no cell is read as markup."""
     from rich import box

@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.common import Json, print_json, print_table, setting
+from lab.cli.common import Json, print_frame, print_json, print_table, setting
 from lab.errors import check_choice, warn
 
 commands = typer.Typer()
@@ -16,7 +16,9 @@ commands.add_typer(data, name="data")
 
 @commands.command()
 def experiment(
-    name: Annotated[str | None, Argument(help="An experiment, chapter3, chapter4 or all. None lists them.")] = None,
+    name: Annotated[
+        str | None, Argument(help="An experiment, chapter3, chapter4, chapter5 or all. None lists them.")
+    ] = None,
     preset: Annotated[str | None, setting("tiny, demo or full.", "LAB_PRESET, or demo")] = None,
     out: Annotated[str | None, Option(metavar="DIR", help="Write the tables as CSV files, into DIR/NAME.")] = None,
     html: Annotated[bool, Option("--html", help="With --out: write the figures too.")] = False,
@@ -26,7 +28,6 @@ def experiment(
     as_json: Json = False,
 ) -> None:
     """Run an experiment of the thesis. After an interruption, it goes on where it stopped."""
-    from lab.embeddings.transformer import INSTALL, is_installed
     from lab.experiments.index import EXPERIMENTS, GROUPS
     from lab.figures.tables import readable
 
@@ -34,12 +35,12 @@ def experiment(
         listed = lab.list_experiments()
         if as_json:
             return print_json(listed.to_dict("records"))
-        return print_table("Experiments", list(listed), listed.to_numpy().tolist(), text_columns=3)
+        return print_frame("Experiments", listed, text_columns=3)
     check_choice("experiment", name, (*EXPERIMENTS, *GROUPS))
     results = {}
     for member in GROUPS.get(name, [name]):
-        if member == "transformer" != name and not reference and not is_installed():
-            warn(f"Skipped transformer. {INSTALL}")
+        if member != name and not reference and (lacking := EXPERIMENTS[member].lacks()):
+            warn(f"Skipped {member}. {lacking}")
             continue
         given = {"text": text, "encoder": encoder}
         options = {key: value for key, value in given.items() if member == name or key == EXPERIMENTS[member].option}
@@ -48,8 +49,7 @@ def experiment(
         results[member] = {"preset": outcome.settings["name"], "tables": tables, "notes": outcome.notes}
         if not as_json:
             for title, table in outcome.tables.items():
-                shown, heading = readable(table), f"{outcome.title} ({outcome.settings['name']} preset): {title}"
-                print_table(heading, list(shown), shown.to_numpy().tolist(), text_columns=len(shown.columns))
+                print_frame(f"{outcome.title} ({outcome.label}): {title}", readable(table), len(table.columns))
             print(*outcome.notes, "", sep="\n")
     if as_json:
         print_json(results)

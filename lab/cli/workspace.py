@@ -35,7 +35,9 @@ def demo(
 def app(
     port: Port = 8501,
     no_open: NoOpen = False,
-    run: Annotated[list[str] | None, Option(metavar="RUN", help="Also show vectors saved with --out.")] = None,
+    run: Annotated[
+        list[str] | None, Option(metavar="RUN", help="Also show vectors or a comparison saved with --out.")
+    ] = None,
     preset: Preset = None,
 ) -> None:
     """Serve the app on this machine."""

@@ -1,7 +1,7 @@
 """A matcher together with what it needs to read a log: its symbols and the positions that it knows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,10 @@ class DeepModel:
         )
 
     @property
+    def columns(self) -> list[str]:
+        return ["position"] if self.positions else []
+
+    @property
     def width(self) -> int:
         return max(1, len(self.positions))
 
@@ -44,7 +48,7 @@ class DeepModel:
 
     def reader(self, pairs: Pairs) -> Forward:
         device = self.network.position.device
-        queries = self.symbols.encode(pairs.queries, self.settings.query_length, device)
+        queries = self.symbols.encode(pairs.queries, self.settings.query_length, device, self.settings.correct)
         ads = self.symbols.encode(pairs.ad_texts, self.settings.ad_length, device)
         return lambda network, batch: network(queries[pairs.query[batch]], ads[pairs.ad[batch]])
 
@@ -59,6 +63,7 @@ class DeepModel:
         contents.arrays |= {f"network.{name}": w.cpu().numpy() for name, w in self.network.state_dict().items()}
         contents.tables["symbols"] = pd.DataFrame({"symbol": self.symbols.known}, dtype=str)
         contents.facts |= {
+            "settings": asdict(self.settings),
             "positions": self.positions,
             "parameters": sum(p.numel() for p in self.network.parameters()),
         }
@@ -67,7 +72,7 @@ class DeepModel:
     @classmethod
     def load(cls, run: Run) -> "DeepModel":
         symbols = Symbols(run.table("symbols")["symbol"].tolist(), from_run(run) if "words" in run.facts else None)
-        model = cls(MatcherSettings(**run.recipe.settings), symbols, run.facts["positions"])
+        model = cls(MatcherSettings(**run.facts["settings"]), symbols, run.facts["positions"])
         model.network.load_state_dict(
             {n: torch.from_numpy(run.array(f"network.{n}")) for n in model.network.state_dict()}
         )

@@ -6,10 +6,11 @@ it names the URL's brand, and hashed pairs of a query word and a title word.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
@@ -18,6 +19,7 @@ from sklearn.utils.extmath import randomized_svd
 from lab.ctr.pairs import Pairs
 from lab.data.clicks import AD_TEXT
 from lab.data.text import tokenize
+from lab.runs import Run
 
 BUCKETS, WORD_PAIR_BUCKETS, TOPICS = 1 << 20, 1 << 18, 50
 BM25_K1, BM25_B = 1.2, 0.75
@@ -61,9 +63,13 @@ class Statistics:
         lengths = [np.mean([len(tokenize(text)) for text in pairs.ads[field]]) for field in AD_TEXT]
         return cls(terms, idf, topics, np.maximum(lengths, 1))
 
+    @classmethod
+    def load(cls, run: Run) -> "Statistics":
+        return cls(*(run.array(field.name) for field in fields(cls)))
 
-def dense_features(pairs: Pairs, known: Statistics) -> np.ndarray:
-    """[pairs, features]"""
+
+def dense_features(pairs: Pairs, known: Statistics) -> pd.DataFrame:
+    """One row a pair, and one column a feature."""
 
     def dot(queries: sparse.csr_array | np.ndarray, ads: sparse.csr_array | np.ndarray) -> np.ndarray:
         pieces = (slice(start, start + PIECE) for start in range(0, len(pairs), PIECE))
@@ -75,29 +81,30 @@ def dense_features(pairs: Pairs, known: Statistics) -> np.ndarray:
     queries = [tokenize(text) for text in pairs.queries]
     query_sets, query_counts = _sets(queries), _counts(queries)[:, known.terms]
     query_tfidf = tfidf(query_counts)
-    columns = [
-        np.log1p([len(words) for words in queries])[pairs.query],
-        np.log1p([len("".join(words)) for words in queries])[pairs.query],
-        dot(query_sets[0], _counts([_brand(url) for url in pairs.ads["url"]])) > 0,
-    ]
+    columns = {
+        "query: words": np.log1p([len(words) for words in queries])[pairs.query],
+        "query: letters": np.log1p([len("".join(words)) for words in queries])[pairs.query],
+        "brand match": np.sign(dot(query_sets[0], _counts([_brand(url) for url in pairs.ads["url"]]))),
+    }
     for field, mean_length in zip(AD_TEXT, known.mean_lengths, strict=True):
         ads = [tokenize(text) for text in pairs.ads[field]]
-        for in_query, in_ad in zip(query_sets, _sets(ads), strict=True):
+        for kind, in_query, in_ad in zip(("words", "bigrams", "trigrams"), query_sets, _sets(ads), strict=True):
             shared = dot(in_query, in_ad)
             either = in_query.sum(axis=1)[pairs.query] + in_ad.sum(axis=1)[pairs.ad] - shared
-            columns += [np.log1p(shared), shared / np.maximum(either, 1)]
+            columns[f"{field}: shared {kind}"] = np.log1p(shared)
+            columns[f"{field}: Jaccard of {kind}"] = shared / np.maximum(either, 1)
 
         lengths, counts = np.array([len(words) for words in ads]), _counts(ads)[:, known.terms]
         ad_tfidf, saturated = tfidf(counts), counts.copy()
         damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths / mean_length)
         saturated.data = counts.data * (BM25_K1 + 1) / (counts.data + np.repeat(damping, np.diff(counts.indptr)))
-        columns += [
-            np.log1p(lengths)[pairs.ad],
-            dot(query_tfidf, ad_tfidf),
-            dot(sparse.csr_array(query_counts.sign() * known.idf), saturated),
-            dot(normalize(query_tfidf @ known.topics), normalize(ad_tfidf @ known.topics)),
-        ]
-    return np.column_stack(columns)
+        columns |= {
+            f"{field}: words": np.log1p(lengths)[pairs.ad],
+            f"{field}: TF-IDF": dot(query_tfidf, ad_tfidf),
+            f"{field}: BM25": dot(sparse.csr_array(query_counts.sign() * known.idf), saturated),
+            f"{field}: LSI": dot(normalize(query_tfidf @ known.topics), normalize(ad_tfidf @ known.topics)),
+        }
+    return pd.DataFrame(columns)
 
 
 def word_pairs(pairs: Pairs) -> sparse.csr_array:

@@ -8,7 +8,7 @@ import math
 
 import torch
 from torch import nn
-from torch.nn.functional import max_pool2d, normalize, relu
+from torch.nn.functional import max_pool1d, max_pool2d, relu
 
 AD_SLOTS = 4  # the cross-convolution pools the ad down to this many places for each query position
 
@@ -16,6 +16,11 @@ AD_SLOTS = 4  # the cross-convolution pools the ad down to this many places for 
 def sequence(vectors: torch.Tensor) -> torch.Tensor:
     """[B, length, D] → [B, D, 1, length]"""
     return vectors[:, None].permute(0, 3, 1, 2)
+
+
+def vectors(sequence: torch.Tensor) -> torch.Tensor:
+    """[B, D, 1, length] → [B, length, D]"""
+    return sequence.permute(0, 2, 3, 1).flatten(1, 2)
 
 
 def convolution(channels: int, filters: int, *, bias: bool = False) -> nn.Conv2d:
@@ -53,14 +58,21 @@ class CrossConvolution(nn.Module):
         self.slots = math.ceil(ad_length / self.pool)
         self.query = nn.Conv2d(channels, filters, 1)  # the three taps' query halves, summed
         self.ad = convolution(channels, filters)
-        self.cosine = nn.Parameter(torch.randn(filters, 1, 1)) if similarity else None
+        self.cosine = nn.Parameter(torch.randn(filters)) if similarity else None
 
-    def forward(self, query: torch.Tensor, ad: torch.Tensor) -> torch.Tensor:
-        a = self.query(query).mT  # [B, F, k, 1]
-        b = max_pool2d(self.ad(ad), (1, self.pool), ceil_mode=True)  # [B, F, 1, slots]
-        joined = a + b  # [B, F, k, slots]
+    def forward(
+        self, query: torch.Tensor, ad: torch.Tensor, of_query: torch.Tensor, of_ad: torch.Tensor
+    ) -> torch.Tensor:
+        """`query` and `ad` hold each text once. The other two say which of them each of the B pairs has."""
+        a = vectors(self.query(query)).index_select(0, of_query)  # [B, k, F]
+        b = vectors(max_pool2d(self.ad(ad), (1, self.pool), ceil_mode=True)).index_select(0, of_ad)  # [B, slots, F]
+        joined = a[:, :, None] + b[:, None]  # [B, k, slots, F]
         if self.cosine is not None:
-            cosines = normalize(query[:, :, 0]).mT @ normalize(ad[:, :, 0])  # [B, k, m]
-            joined = joined + self.cosine * max_pool2d(cosines[:, None], (1, self.pool), ceil_mode=True)
-        rows = relu(joined).flatten(2)[:, :, None]  # [B, F, 1, k · slots]
-        return rows.contiguous(memory_format=torch.channels_last)
+            q, d = _unit(vectors(query)).index_select(0, of_query), _unit(vectors(ad)).index_select(0, of_ad)
+            cosines = max_pool1d(q @ d.mT, self.pool, ceil_mode=True)  # [B, k, m] → [B, k, slots]
+            joined = joined + self.cosine * cosines[..., None]
+        return sequence(relu(joined).flatten(1, 2))  # [B, F, 1, k · slots]
+
+
+def _unit(rows: torch.Tensor) -> torch.Tensor:
+    return rows * (rows.square().sum(-1, keepdim=True) + 1e-6).rsqrt()

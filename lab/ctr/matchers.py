@@ -23,8 +23,11 @@ from lab.ctr.settings import MatcherSettings
 
 
 class Text(NamedTuple):
-    vectors: torch.Tensor  # [B, length, D] one-hot or pretrained; zeros past the end
-    rows: torch.Tensor  # [B, length] each symbol's number among those of the training log; 0 if none
+    """A batch's queries, or its ads. A text that several of its B pairs share is read once."""
+
+    vectors: torch.Tensor  # [texts, length, D] one-hot or pretrained; zeros past the end
+    rows: torch.Tensor  # [texts, length] each symbol's number among those of the training log; 0 if none
+    of_pair: torch.Tensor  # [B] each pair's text
 
 
 class Matcher(nn.Module):
@@ -40,8 +43,13 @@ class Matcher(nn.Module):
         self.hidden = nn.Linear(2 * filters, filters)
         self.logit = nn.Linear(filters, 1)
 
-    def match(self, query: torch.Tensor, ad: torch.Tensor) -> torch.Tensor:
-        text = self.dense(self.blocks(self.cross(query, ad)))  # [B, 2F]
+    def read(self, query: Text, ad: Text) -> tuple[torch.Tensor, torch.Tensor]:
+        """Each side as a sequence of `channels`: all that the character and the word models differ in."""
+        raise NotImplementedError
+
+    def forward(self, query: Text, ad: Text) -> torch.Tensor:
+        crossed = self.cross(*self.read(query, ad), query.of_pair, ad.of_pair)  # [B, F, 1, k · slots]
+        text = self.dense(self.blocks(crossed))  # [B, 2F]
         placed = relu(text[:, None] + self.position)  # [B, positions, 2F]
         return self.logit(relu(self.hidden(placed)))[..., 0]  # [B, positions]
 
@@ -63,8 +71,8 @@ class DeepCharMatch(Matcher):
             for _ in range(2)
         )
 
-    def forward(self, query: Text, ad: Text) -> torch.Tensor:
-        return self.match(self.query_tower(sequence(query.vectors)), self.ad_tower(sequence(ad.vectors)))
+    def read(self, query: Text, ad: Text) -> tuple[torch.Tensor, torch.Tensor]:
+        return self.query_tower(sequence(query.vectors)), self.ad_tower(sequence(ad.vectors))
 
 
 class DeepWordMatch(Matcher):
@@ -73,6 +81,6 @@ class DeepWordMatch(Matcher):
         self.corrections = nn.Embedding(words + 1, dim, padding_idx=0)
         nn.init.zeros_(self.corrections.weight)
 
-    def forward(self, query: Text, ad: Text) -> torch.Tensor:
+    def read(self, query: Text, ad: Text) -> tuple[torch.Tensor, torch.Tensor]:
         query_words, ad_words = (sequence(text.vectors + self.corrections(text.rows)) for text in (query, ad))
-        return self.match(query_words, ad_words)
+        return query_words, ad_words

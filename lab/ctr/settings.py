@@ -1,26 +1,41 @@
 """The click models by name, and what can be set for them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from lab.errors import LabError, check_choice, check_range, flag
 
 TITLES = {
+    "no-text": "No text",
     "felr": "FELR",
+    "search2vec": "Search2Vec",
+    "production": "Production",
     "deep-char": "DeepCharMatch",
     "deep-word": "DeepWordMatch",
     "deep-char-pos": "DeepCharPosMatch",
     "deep-word-pos": "DeepWordPosMatch",
+    "dcp": "DCP",
+    "dwp": "DWP",
+    "dcpp": "DCPP",
+    "dwpp": "DWPP",
 }
-VALIDATION_SHARE = 1 / 8  # of the log that a model is trained on: its latest part
+BLENDS = {"dcp": "deep-char", "dwp": "deep-word", "dcpp": "deep-char-pos", "dwpp": "deep-word-pos"}  # with Production
+MATCHERS = tuple(BLENDS.values())
+
+
+def title_of(model: str) -> str:
+    """For display. A variant is a name, a comma and what differs."""
+    name, comma, rest = model.partition(",")
+    return TITLES.get(name, name) + comma + rest
 
 
 def reads_words(name: str) -> bool:
-    return name.startswith("deep-word")
+    return BLENDS.get(name, name).startswith("deep-word")
 
 
 def reads_position(name: str) -> bool:
-    return name.endswith("-pos")
+    """Whether the model cannot do without it."""
+    return BLENDS.get(name, name).endswith("-pos")
 
 
 @dataclass(frozen=True)
@@ -29,6 +44,7 @@ class MatcherSettings:
     ad_length: int
     filters: int = 32
     similarity: bool = False
+    correct: bool = False  # whether a word matcher corrects a query's spelling first
     epochs: int = 10  # at most: training stops early
     batch_size: int = 512
     lr: float = 0.006
@@ -41,25 +57,43 @@ class MatcherSettings:
             "filters": (1, 512),
             "epochs": (1, 1000),
             "batch_size": (2, 16_384),
-            "seed": (0, 2**32 - 1),
         }
         for name, (low, high) in limits.items():
             check_range(name, getattr(self, name), low, high, whole=True)
         check_range("lr", self.lr, 1e-6, 1)
 
 
-def configure(name: str, **options: Any) -> MatcherSettings | None:
-    """A matcher's settings from command-line options, None meaning the default. FELR has none."""
+@dataclass(frozen=True)
+class ClickSettings:
+    name: str
+    matcher: MatcherSettings | None  # of a matcher, alone or in a blend
+    seed: int
+    stack: bool  # whether a blend's weights are fitted
+
+    def flat(self) -> dict[str, Any]:
+        own = asdict(self.matcher) if self.matcher else {"seed": self.seed}
+        return own | ({"stack": self.stack} if self.name in BLENDS else {})
+
+
+def sizes(name: str, published: bool) -> dict[str, Any]:
+    """The papers' input lengths, or those that suit the simulator on a laptop."""
+    lengths = ((24, 48), (35, 140), (4, 16), (7, 40))[2 * reads_words(name) + published]
+    return dict(zip(("query_length", "ad_length"), lengths, strict=True)) | ({"filters": 64} if published else {})
+
+
+def configure(name: str, **options: Any) -> ClickSettings:
+    """From command-line options, None meaning the default. Another model's option is an error."""
     check_choice("click model", name, tuple(TITLES))
-    given = {option: value for option, value in options.items() if value is not None}
-    for option in sorted(given.keys() - {field.name for field in fields(MatcherSettings)}):
-        raise LabError(f"There is no setting {option!r}.")
-    lengths: dict[str, Any] = dict(
-        zip(("query_length", "ad_length"), (4, 16) if reads_words(name) else (24, 48), strict=True)
-    )
-    settings = MatcherSettings(**lengths | given)
-    if name != "felr":
-        return settings
-    for option in sorted(given.keys() - {"seed"}):  # FELR draws nothing at random, so every seed gives one model
-        raise LabError(f"{flag(option)} is a setting of the deep matchers, not of felr.")
-    return None
+    given = {option: value for option, value in options.items() if value is not None and value is not False}
+    deep, words = [*MATCHERS, *BLENDS], [other for other in TITLES if reads_words(other)]
+    users = dict.fromkeys(["published", *(field.name for field in fields(MatcherSettings))], deep)
+    users |= {"seed": list(TITLES), "stack": list(BLENDS), "correct": words, "vectors": words}
+    for option in sorted(given):
+        if option not in users:
+            raise LabError(f"There is no setting {option!r}.")
+        if name not in users[option]:
+            raise LabError(f"{flag(option)} is a setting of {', '.join(users[option])}, not of {name}.")
+    check_range("seed", seed := given.get("seed", 1), 0, 2**32 - 1, whole=True)
+    own = {option: value for option, value in given.items() if option not in ("published", "stack", "vectors")}
+    matcher = MatcherSettings(**sizes(name, "published" in given) | own) if name in deep else None
+    return ClickSettings(name, matcher, seed, "stack" in given)

@@ -184,7 +184,11 @@ def simulate(searches: int, seed: int) -> pd.DataFrame:
     """One row an impression, four a search, in order of time."""
     check_range("searches", searches, 1, MAX_SEARCHES, whole=True)
     check_range("seed", seed, 0, 2**32 - 1, whole=True)
-    market = Marketplace(seed)
+    return run_month(Marketplace(seed), searches)
+
+
+def run_month(market: Marketplace, searches: int) -> pd.DataFrame:
+    """The log. Afterwards, `market` has the ads and the popularity of the day after it."""
     rng, rows, done, session = market.rng, [], 0, 0
     for day in range(DAYS):
         quota = searches * (day + 1) // DAYS

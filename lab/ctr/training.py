@@ -2,8 +2,9 @@
 
 k clicks in n impressions at logit z cost n · softplus(z) - k · z, as n single impressions would.
 
-Our additions: the model that is validated and kept is a moving average of the weights, and a pair
-with many impressions is spread over several batches, so that no one pair makes a step.
+Our additions: the model that is validated and kept is a moving average of the weights, with its last
+bias fitted to the validation period's click rate; and a pair with many impressions is spread over
+several batches, so that no one pair makes a step.
 """
 
 import copy
@@ -26,8 +27,10 @@ from lab.progress import Report, silent
 
 PATIENCE = 2  # epochs without a better validation loss
 SPREAD = 4  # a pair is split into pieces of at most this many times the mean pair's impressions
+TOGETHER = 8  # pairs of one ad in a batch, which then reads that ad once
 FEWEST_STEPS = 20  # an epoch: a small log gets smaller batches
 WEIGHT_DECAY = 0.1
+SHIFT_PRIOR = 30  # a validation period of about so many clicks moves the last bias halfway
 
 
 def count_loss(logits: torch.Tensor, clicks: torch.Tensor, impressions: torch.Tensor) -> torch.Tensor:
@@ -76,7 +79,9 @@ def train_matcher(
     with torch_threads(resources.threads):
         for epoch in range(settings.epochs):
             total = torch.zeros((), device=place)
-            for step, batch in enumerate(np.array_split(rng.permutation(items), steps)):  # even: no lone last row
+            for step, batch in enumerate(
+                np.array_split(_shuffle(items, pairs.ad, rng), steps)
+            ):  # even: no lone last row
                 loss = count_loss(forward(network, batch), clicks[batch], impressions[batch]) / shown.sum()
                 optimizer.zero_grad()
                 (loss * steps).backward()
@@ -86,11 +91,14 @@ def train_matcher(
                 report((epoch + step / steps) / settings.epochs, note)
 
             logits = all_logits(average, forward_held_out, len(held_out))
+            shift = _shift(logits, *held_out_counts)
+            logits += shift
             losses.append((float(total), float(count_loss(logits, *held_out_counts) / held_out_counts[1].sum())))
             if not np.isfinite(losses[-1]).all():
                 raise LabError(f"Training diverged at --lr {settings.lr}, and nothing was saved. Lower --lr.")
             if losses[epoch][1] <= losses[best][1]:
                 best, model.network = epoch, copy.deepcopy(average)
+                model.network.logit.bias.data += shift
             note = f"validation loss {losses[best][1]:.4f} at epoch {best + 1}"
             if epoch - best >= PATIENCE:
                 break
@@ -98,6 +106,23 @@ def train_matcher(
     model.network.cpu()
     history = pd.DataFrame(losses, columns=["loss", "validation_loss"])
     return model, history.assign(epoch=history.index + 1, kept=history.index == best)
+
+
+def _shift(logits: torch.Tensor, clicks: torch.Tensor, impressions: torch.Tensor) -> float:
+    """What to add to all logits so that they predict as many clicks as there were: Newton's method."""
+    shift = 0.0
+    for _ in range(8):
+        p = torch.sigmoid(logits + shift)
+        slope, curvature = float((impressions * p - clicks).sum()), float((impressions * p * (1 - p)).sum())
+        shift -= float(np.clip((slope + SHIFT_PRIOR * shift) / (curvature + SHIFT_PRIOR), -1, 1))
+    return shift
+
+
+def _shuffle(items: np.ndarray, ads: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """The pairs in random order, but in runs of one ad. A small log needs no speed, and gets no runs."""
+    run = min(TOGETHER, 1 + len(items) // 10_000)
+    by_ad = items[np.lexsort((rng.random(len(items)), ads[items]))]
+    return by_ad[np.argsort(rng.permutation(len(items))[np.arange(len(items)) // run], kind="stable")]
 
 
 @torch.no_grad()

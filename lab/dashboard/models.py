@@ -1,4 +1,4 @@
-"""The word vectors that the pages can show."""
+"""The runs that the pages can show."""
 
 import os
 from collections import Counter
@@ -10,7 +10,7 @@ from lab import runs
 from lab.dashboard.server import EXTRA_RUNS
 from lab.dashboard.widgets import plain, waiting
 from lab.embeddings.vectors import Vectors, from_run
-from lab.experiments.embeddings import VARIATION, embedding_jobs
+from lab.experiments.embeddings import MODELS, VARIATION, embedding_jobs
 from lab.experiments.presets import find_preset
 from lab.runs import VECTORS, Run
 
@@ -25,20 +25,25 @@ ABOUT = {
 }
 
 
+def own_runs(kind: str) -> tuple[dict[str, Run], list[str]]:
+    """The user's runs of a kind by name, and which of them were named at launch."""
+    demo = {job.recipe.path for job in embedding_jobs(find_preset()).values()}
+    own = [r for r in runs.list_all() if r.recipe.kind == kind and r.path not in demo and VARIATION not in r.facts]
+    shared, named = Counter(run.recipe.name for run in own), []
+    found = {run.path.name if shared[run.recipe.name] > 1 else run.recipe.name: run for run in own}
+    for path in filter(None, os.environ.get(EXTRA_RUNS, "").split(os.pathsep)):
+        if (run := runs.open_run(path)).recipe.kind == kind:
+            named.append(path if run.path.name in found.keys() | MODELS.keys() else run.path.name)
+            found[named[-1]] = run
+    return found, named
+
+
 def choose_runs(preferred: Sequence[str], most: int) -> dict[str, Run]:
     """A picker over the demo's runs and the user's own. It starts with runs named at launch, or `preferred`."""
-    demo = {job.recipe.path: name for name, job in embedding_jobs(find_preset()).items()}
-    saved = {run.path: run for run in runs.list_all() if run.recipe.kind == VECTORS}
-    found = {name: saved[path] for path, name in demo.items() if path in saved}
+    saved, (own, named) = {run.path: run for run in runs.list_all()}, own_runs(VECTORS)
+    demo = {name: job.recipe.path for name, job in embedding_jobs(find_preset()).items()}
+    found = {name: saved[path] for name, path in demo.items() if path in saved} | own
     start = [name for name in preferred if name in found]
-    own = [run for path, run in saved.items() if path not in demo and VARIATION not in run.facts]
-    shared = Counter(run.recipe.name for run in own)
-    found |= {run.path.name if shared[run.recipe.name] > 1 else run.recipe.name: run for run in own}
-    named = []
-    for path in filter(None, os.environ.get(EXTRA_RUNS, "").split(os.pathsep)):
-        run = runs.open_run(path, VECTORS)
-        named.append(path if run.path.name in found else run.path.name)
-        found[named[-1]] = run
     if not found:
         waiting("There are no word vectors yet.")
     default = (named or start or list(found))[:most]

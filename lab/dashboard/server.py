@@ -15,7 +15,7 @@ from lab.experiments.demo import steps
 from lab.experiments.presets import DEMO_PRESETS, find_preset
 from lab.experiments.trainer import start_child
 from lab.places import PathLike, bundled
-from lab.runs import VECTORS, open_run
+from lab.runs import COMPARISON, VECTORS, open_run
 
 HOST = "127.0.0.1"
 EXTRA_RUNS = "LAB_APP_RUNS"  # the variable that hands `runs` to the pages
@@ -44,7 +44,7 @@ def open_app(
     check_range("port", port, 1, 65_535, whole=True)
     chosen = find_preset(preset, DEMO_PRESETS)
     os.environ["LAB_PRESET"] = chosen.name
-    os.environ[EXTRA_RUNS] = os.pathsep.join(str(open_run(run, VECTORS).path.resolve()) for run in runs)
+    os.environ[EXTRA_RUNS] = os.pathsep.join(str(open_run(run, VECTORS, COMPARISON).path.resolve()) for run in runs)
     free = free_port(port)
     if free != port:
         print(f"Port {port} is busy, so the app takes {free}.", file=sys.stderr)

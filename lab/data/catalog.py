@@ -56,6 +56,19 @@ def files(dataset: str, pattern: str = "*") -> list[File]:
     return [file for file in datasets()[dataset].files if fnmatch(file.path, f"{dataset}/{pattern}")]
 
 
+def lacks(dataset: str) -> str:
+    """What to do, if a dataset that may not be downloaded is neither here nor in a mirror."""
+    mirror = os.environ.get("LAB_DATA_MIRROR", "")
+    if mirror.startswith(("http://", "https://")) or (mirror and (Path(mirror).expanduser() / dataset).is_dir()):
+        return ""
+    wanted = files(dataset)
+    return (
+        ""
+        if any(f.local.is_file() for f in wanted)
+        else f"Get {dataset} from its owner, and save it in {wanted[0].local.parent}."
+    )
+
+
 def fetch(wanted: list[File]) -> list[Path]:
     """The files' places on this machine. Those that are missing or damaged are fetched first."""
     import pooch

@@ -1,20 +1,27 @@
-"""Click tables: from a user's columns to the lab's, and from one log to an earlier and a later period."""
+"""Click tables: from a user's columns to the lab's."""
 
-import zlib
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from lab.data import exports
 from lab.data.cells import numbers, refuse, times
+from lab.data.files import table_checksum
+from lab.data.studies import read_sessions
 from lab.data.tables import column_key, read_table
-from lab.errors import LabError, warn
+from lab.errors import LabError, LabWarning, warn
 from lab.places import PathLike
 
 AD_TEXT = ["title", "description", "url"]
 TEXT = ["query", *AD_TEXT]
+CATEGORIES = ("advertiser", "campaign", "ad_group", "match_type")
+CONTEXT = ("position", "time", "session", "dwell", *CATEGORIES)
 COLUMNS = (
     *TEXT,
     *("click", "clicks", "impressions", "position", "time", "session", "dwell", "ad_id", "advertiser"),
@@ -32,10 +39,16 @@ class ClickTable:
     source: str
     mapping: dict[str, list[str]]  # our name -> the user's
     date_format: str | None
+    notes: tuple[str, ...] = ()  # what stands in for a missing column
 
     @property
     def simulated(self) -> bool:
         return self.has("true_ctr")
+
+    @property
+    def checksum(self) -> str:
+        """Of the cells, and of how they are read."""
+        return f"{table_checksum(self.raw)} {list(self.raw)} {self.mapping} {self.date_format}"
 
     def has(self, name: str) -> bool:
         return name in self.mapping or column_key(name) in map(column_key, self.raw.columns)
@@ -56,12 +69,20 @@ class ClickTable:
         if name not in self.mapping:
             return self.named(name, f' Map one with --column {name}="Its name".')
         first, *others = (self.named(theirs) for theirs in self.mapping[name])
-        return _strings(first).str.cat([_strings(other) for other in others], sep=" ") if others else first
+        if not others:
+            return first
+        first, *others = (_strings(cells).mask(exports.undefined(cells), "") for cells in (first, *others))
+        return first.str.cat(others, sep=" ")
 
     def text(self, name: str) -> pd.Series:
         """Stray and no-break spaces make no other query or ad."""
-        rows, texts = pd.factorize(_strings(self.column(name)))
-        return pd.Series(pd.array([" ".join(text.split()) for text in texts], dtype=str)[rows], self.raw.index)
+        cells = self.column(name)
+        rows, texts = pd.factorize(_strings(cells))
+        text = pd.Series(pd.array([" ".join(text.split()) for text in texts], dtype=str)[rows], self.raw.index)
+        if name == "title" and column_key(cells.name) in map(column_key, exports.KEYWORDS):
+            lacking = self.text("ad_group") if self.has("ad_group") else ""  # some ads are shown without a keyword
+            return exports.bare_keywords(text).mask(exports.undefined(text), lacking)
+        return text
 
     def texts(self) -> pd.DataFrame:
         needed = ("query", "title")
@@ -74,6 +95,14 @@ class ClickTable:
         if (bad := (values < 0) | (values > 1e6)).any():
             refuse(cells, bad, self.source, "is not a position. Count them from 1, at the top of the page.")
         return np.floor(values + 0.5).astype(np.int64)
+
+    def amounts(self, name: str) -> np.ndarray:
+        """Money, conversions or seconds. A currency's sign is dropped, and an undefined cell is 0."""
+        cells = self.column(name)
+        if not pd.api.types.is_numeric_dtype(cells):
+            cells = _strings(cells).str.replace(r"^\s*[A-Z]{0,3}[$€£¥₹]|[$€£¥₹]\s*$", "", regex=True)
+            cells = cells.mask(exports.undefined(cells), "0")
+        return numbers(cells.fillna(0), self.source)
 
     def outcomes(self) -> pd.DataFrame:
         """`clicks` and `impressions` for every row."""
@@ -92,16 +121,43 @@ class ClickTable:
                 )
         if not impressions.any():
             raise LabError(f"{self.source} has no impressions: every row counts 0.")
-        if empty := np.count_nonzero(impressions == 0):
-            warn(f"{self.source}: {empty:,} row(s) with no impressions do not count.")
         if excess := np.count_nonzero((clicks > impressions) & (impressions > 0)):
             warn(f"{self.source}: {excess:,} row(s) have more clicks than impressions. Their clicks were clipped.")
         return pd.DataFrame({"clicks": np.minimum(clicks, impressions), "impressions": impressions}, self.raw.index)
 
-    def log(self, *, position: bool = False) -> pd.DataFrame:
-        """Texts and outcomes, with `position` if asked for. Nothing else reaches a model."""
-        log = self.texts().join(self.outcomes())
-        return log.assign(position=self.positions()) if position else log
+    def shown(self) -> "ClickTable":
+        """Without the rows of no impressions, whose other cells may be undefined."""
+        with warnings.catch_warnings(action="ignore", category=LabWarning):
+            shown = self.outcomes()["impressions"].to_numpy() > 0
+        if not shown.all():
+            warn(f"{self.source}: {np.count_nonzero(~shown):,} row(s) with no impressions do not count.")
+        return self if shown.all() else replace(self, raw=self.raw[shown])
+
+    def context(self, names: Iterable[str]) -> pd.DataFrame:
+        """Some of the columns of CONTEXT."""
+        readers: dict[str, Callable[[], object]] = {
+            "position": self.positions,
+            "time": lambda: times(self.column("time"), self.source, self.date_format),
+            "dwell": lambda: self.amounts("dwell"),
+        }
+        return pd.DataFrame({n: readers[n]() if n in readers else self.text(n) for n in names}, self.raw.index)
+
+    def log(self, *optional: str) -> pd.DataFrame:
+        """Texts, outcomes, and those of the named columns of CONTEXT that there are. Nothing else reaches a model."""
+        return pd.concat([self.texts(), self.outcomes(), self.context(filter(self.has, optional))], axis=1)
+
+    def coverage(self) -> str:
+        """A sentence on the share of the clicks that the rows hold, if rows of totals tell."""
+        totals = self.raw.attrs.get("totals")
+        if not totals or not (self.has("clicks") and self.has("impressions")):
+            return ""
+        cells = replace(self, raw=pd.DataFrame(totals.values(), columns=self.raw.columns)).column("clicks")
+        clicks = pd.Series([int(re.sub(r"\D", "", cell) or 0) for cell in cells], list(totals))
+        label = next((label for label in totals if column_key(label) == "totalsearch"), clicks.idxmax())
+        listed = numbers(self.column("clicks"), self.source, whole=True).sum()
+        return (
+            f"Its rows hold {listed / clicks[label]:.0%} of the clicks of '{label}'." if listed < clicks[label] else ""
+        )
 
     def typed(self) -> pd.DataFrame:
         """The table for writing out: as it came, but with plainly written numbers as numbers again."""
@@ -113,24 +169,6 @@ class ClickTable:
             if pattern and pd.api.types.is_string_dtype(cells) and cells.str.fullmatch(pattern).all():
                 table.isetitem(i, cells.astype(int if cells.str.isdigit().all() else float))
         return table
-
-    def later(self, share: float) -> tuple[np.ndarray, str]:
-        """Which rows to hold out, about `share` of the impressions, and how they were chosen.
-
-        These are the latest rows. A log with no times, or only one, gives whole queries instead.
-        """
-        order, how = np.zeros(1), "time"
-        if self.has("time"):
-            order = times(self.column("time"), self.source, self.date_format)
-        if order.min() == order.max():
-            queries = self.text("query").str.lower()
-            order, how = np.array([zlib.crc32(query.encode(errors="replace")) for query in queries]), "query"
-        impressions = pd.Series(self.outcomes()["impressions"].to_numpy()).groupby(order).sum()
-        before = impressions[impressions > 0].cumsum()
-        if len(before) < 2:
-            raise LabError(f"{self.source} has one query and one time, so nothing can be held out. Give more rows.")
-        last_earlier = (before.iloc[:-1] - (1 - share) * before.iloc[-1]).abs().idxmin()
-        return order > last_earlier, how
 
 
 def open_table(
@@ -145,17 +183,20 @@ def open_table(
             raise LabError(f"--column {ours} takes one column. Only {', '.join(TEXT)} can join several.")
     if isinstance(table, pd.DataFrame):
         raw, source = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row")), "The table"
+    elif str(table).lower().endswith(".xml"):
+        raw, source = read_sessions(Path(table)), str(table)
     else:
-        raw, source = (
-            read_table(table, [*COLUMNS, *also, *(n for names in mapping.values() for n in names)]),
-            str(table),
-        )
-    opened = ClickTable(raw, source, mapping, date_format)
+        expected = [*COLUMNS, *exports.NAMES, *also, *(name for names in mapping.values() for name in names)]
+        raw, source = read_table(table, expected), str(table)
+    recognized, notes = exports.recognize([column for column in raw.columns if column not in also], mapping)
+    opened = ClickTable(raw, source, mapping | recognized, date_format)
     for ours in mapping:
         opened.column(ours)
     if raw.empty:
         raise LabError(f"{source} has no rows under a header. A click table has query, title and click columns.")
-    return opened
+    if notes := [*notes, *filter(None, [opened.coverage()])]:
+        warn(f"{source}: {' '.join(notes)}")
+    return replace(opened, notes=tuple(notes))
 
 
 def _strings(cells: pd.Series) -> pd.Series:

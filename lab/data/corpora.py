@@ -1,4 +1,4 @@
-"""Corpora: the built-in and downloaded ones, text files and folders of them. A line is a context; windows stop at its end."""
+"""Corpora: built-in, downloaded, or a user's files and folders. A line is a context; windows stop at its end."""
 
 import hashlib
 import random

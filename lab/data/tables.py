@@ -1,7 +1,8 @@
 """The one reader and writer of tables: delimited text, Excel and Parquet, as people really save them.
 
 Cells of text and Excel files stay strings, so a query `null` or `007` is never reinterpreted.
-The frame's index is each row's line in the file, for messages.
+The frame's index is each row's line in the file, for messages. `attrs["totals"]` holds the rows of
+totals that were left out, by their labels.
 """
 
 import csv
@@ -9,7 +10,7 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 import pandas as pd
@@ -118,13 +119,18 @@ def _frame(path: Path, rows: Rows, header_row: int) -> pd.DataFrame:
             )
         lines.append(line)
         kept.append([shared.setdefault(cell, cell) for cell in cells[: len(names)]] + [""] * (len(names) - len(cells)))
-    if totals := _count_totals(kept):
+    sums = kept[len(kept) - (totals := _count_totals(kept)) :]
+    if totals:
         warn(f"{path}: left out {totals} row(s) of totals below the table, from line {lines[-totals]}.")
         del lines[-totals:], kept[-totals:]
     if notes:
         warn(f"{path}: left out {len(notes)} line(s) of notes below the table, from line {notes[0]}.")
     table = pd.DataFrame(kept, columns=names, index=pd.Index(lines, name="line"), dtype=str)
-    return table.loc[:, [bool(name) or bool((table.iloc[:, i] != "").any()) for i, name in enumerate(names)]]
+    used = [bool(name) or bool((table.iloc[:, i] != "").any()) for i, name in enumerate(names)]
+    table = table.loc[:, used]
+    if sums:
+        table.attrs["totals"] = {next(filter(None, map(str.strip, row))): list(compress(row, used)) for row in sums}
+    return table
 
 
 def _count_totals(rows: list[list[str]]) -> int:

@@ -27,6 +27,8 @@ def read_vectors(place: PathLike) -> Vectors:
     with opened(path) as file:
         start = file.read(4096)
     if start.startswith(_FASTTEXT):
+        return _fasttext(path, start[8:])
+    if start[2:4] + start[5:8] == bytes(5):  # fastText before 2017 starts with its dimensions and window
         return _fasttext(path, start)
     if start.lstrip().lower().startswith((b"<!doctype html", b"<html")):
         raise LabError(f"{path} is a web page, not vectors. If it was downloaded, fetch the raw file instead.")
@@ -65,7 +67,7 @@ def _text_rows(path: Path, file: IO[bytes], dim: int) -> Rows:
     """A word may hold spaces and digits: the last `dim` fields are the vector. `dim` is 0 without a header."""
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
     lines = ((n, line.strip(" \t\n")) for n, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), 1))
-    filled = ((number, line) for number, line in lines if line)
+    filled: Iterator[tuple[int, str]] = ((number, line) for number, line in lines if line)
     first = next(filled, None)
     if first and not dim:
         dim, filled = _count_values(first[1]), chain([first], filled)
@@ -109,8 +111,8 @@ def _fasttext(path: Path, start: bytes) -> Vectors:
     from gensim.models.fasttext import load_facebook_vectors
 
     try:
-        settings = struct.unpack_from("<14idi", start)
-        _check_size(path, abs(settings[10]) + abs(settings[15]), abs(settings[2]))  # buckets and words, dimensions
+        settings = struct.unpack_from("<12idi", start)
+        _check_size(path, abs(settings[8]) + abs(settings[13]), abs(settings[0]))  # buckets and words, dimensions
         learned = load_facebook_vectors(str(path.resolve()))
     except LabError:
         raise

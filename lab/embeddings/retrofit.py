@@ -28,10 +28,10 @@ from lab.embeddings.vectors import Vectors, unit
 from lab.errors import LabError
 from lab.progress import Report, silent
 
-SHARPNESS, PULL = 40.0, 1.0  # s and λ
+SHARPNESS, PULL = 22.0, 1.0  # s and λ
 BATCH, RANDOM_WORDS, MOST_WORDS = 512, 256, 100_000
 WIDTH, HIDDEN = 128, 256
-TABLE_RATE, NETWORK_RATE = 0.1, 0.002  # row-wise Adagrad's, and Adam's
+TABLE_RATE, NETWORK_RATE = 0.04, 0.004  # row-wise Adagrad's, and Adam's
 FREQUENCY_POWER = 0.5  # as in MOE, a word is drawn in proportion to √count
 
 

@@ -62,7 +62,7 @@ class Policy:
 
 @dataclass(frozen=True)
 class Retrofitting:
-    MOST_STEPS: ClassVar[int] = 12_000
+    MOST_STEPS: ClassVar[int] = 8_000
 
     steps: int | None = None  # by default one a word, from 200 to MOST_STEPS
     buckets: int = 200_000
@@ -84,7 +84,7 @@ class Resources:
     @classmethod
     def choose(cls, threads: int | None = None, device: str = "cpu") -> "Resources":
         if threads is None:  # the threads share Python's lock, so more than four gain little
-            threads = min(4, os.cpu_count() or 1)
+            threads = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
         check_range("threads", threads, 1, 256, whole=True)
         if device != "cpu":
             from lab.embeddings.hardware import find_device

@@ -10,17 +10,17 @@ from lab.errors import LabError
 from lab.progress import bar
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-INSTALL = 'The transformer test needs an extra. In the project\'s folder, run: pip install ".[transformer]"'
+_INSTALL = 'The transformer test needs an extra. In the project\'s folder, run: pip install ".[transformer]"'
 
 
-def is_installed() -> bool:
-    return find_spec("sentence_transformers") is not None
+def lacks_extra() -> str:
+    return "" if find_spec("sentence_transformers") else _INSTALL
 
 
 def encode_vocabulary(encoder: str, vocabulary: Vectors) -> Vectors:
     """`encoder` is a folder, or a name on the Hugging Face hub. No code of the model's own is run."""
-    if not is_installed():
-        raise LabError(INSTALL)
+    if advice := lacks_extra():
+        raise LabError(advice)
     from sentence_transformers import SentenceTransformer
 
     try:

@@ -1,81 +1,153 @@
-"""Click predictions against outcomes: overall, and cumulatively by how familiar a query, ad or pair is.
+"""Click predictions against outcomes: overall, by frequency, by position, and in calibration.
 
-An item's normalized frequency nf is its count of impressions in the earlier period, divided by the
-largest such count. The cumulative AUC at x is the AUC of the later impressions with nf < x.
+Intervals resample whole queries, since a query's impressions are not independent; or rows, if the log
+names no queries. The cumulative AUC at x is the AUC of the test impressions with nf < x (`frequencies`).
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from lab.data.clicks import AD_TEXT
-from lab.data.text import normalize
-from lab.metrics.auc import Ranking, calibration, log_loss
-from lab.metrics.intervals import compared, resamples
+from lab.data.splits import counts
+from lab.evaluation.frequencies import ALL, Bands, Segments, cumulative, frequencies, text_ids
+from lab.metrics.auc import losses, probabilities
+from lab.metrics.clustered import Groups, Ranking, quotient
+from lab.metrics.intervals import HIGHER, LOWER, NEITHER, interval
+from lab.runs import Contents, Run
 
-ITEMS = {"query": ["query"], "ad": AD_TEXT, "pair": ["query", *AD_TEXT]}
-CUTS = (1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2, 1e-1, 3e-1)
-UNSEEN, ALL = "unseen", "all"
+_TABLES = ("summary", "curves", "segments", "positions", "reliability")
+RELIABILITY_BINS, MOST_POSITIONS = 10, 20
+
 Scores = Mapping[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class ClickResults:
-    summary: pd.DataFrame  # see `summarize`
-    curves: pd.DataFrame  # see `cumulative_auc`; empty without an earlier period
+    """A table is empty if the log lacks what it needs."""
+
+    summary: pd.DataFrame  # one row a model
+    curves: pd.DataFrame  # cumulative AUC `by` query, ad and pair, at each `cut`
+    segments: pd.DataFrame  # tail, torso and head, likewise
+    positions: pd.DataFrame
+    reliability: pd.DataFrame
     simulated: bool
+    notes: list[str] = field(default_factory=list)
+    path: Path | None = None  # of its run, if it has one
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: getattr(self, name) for name in _TABLES}
+
+    def contents(self) -> Contents:
+        return Contents(tables=self.tables, facts={"simulated": self.simulated, "notes": self.notes})
+
+    @classmethod
+    def load(cls, run: Run) -> "ClickResults":
+        return cls(
+            **{name: run.table(name) for name in _TABLES},
+            simulated=run.facts["simulated"],
+            notes=run.facts["notes"],
+            path=run.path,
+        )
 
 
-def item_ids(log: pd.DataFrame, by: str) -> np.ndarray:
-    """A number for each row's query, ad or pair, whatever its letter case; in the order of the texts."""
-    codes = {}
-    for column in ITEMS[by]:
-        rows, texts = pd.factorize(log[column])
-        codes[column] = pd.factorize(np.array([normalize(text) for text in texts], dtype=object), sort=True)[0][rows]
-    return pd.DataFrame(codes).groupby(ITEMS[by]).ngroup().to_numpy()
+def spread(name: str, estimates: np.ndarray, prefix: str | None = None) -> dict[str, float]:
+    """An estimate from `metrics.clustered` as its value and interval."""
+    low, high = interval(estimates[1:])
+    prefix = f"{name}_" if prefix is None else prefix
+    return {name: float(estimates[0]), f"{prefix}low": low, f"{prefix}high": high}
 
 
-def frequencies(earlier: pd.DataFrame, later: pd.DataFrame, by: str) -> np.ndarray:
-    """nf for each row of `later`."""
-    ids = item_ids(pd.concat([earlier[ITEMS[by]], later[ITEMS[by]]]), by)
-    counts = np.bincount(ids[: len(earlier)], earlier["impressions"], minlength=ids.max() + 1)
-    return counts[ids[len(earlier) :]] / counts.max()
+def verdict(low: float, high: float) -> str:
+    return "" if np.isnan(low) else HIGHER if low > 0 else LOWER if high < 0 else NEITHER
 
 
-def cumulative_auc(scores: Scores, earlier: pd.DataFrame, later: pd.DataFrame) -> pd.DataFrame:
-    """One row a kind of item, cut and model, from `unseen` to `all`. An undefined AUC is NaN, with its reason."""
-    rankings, rows = {name: Ranking(values) for name, values in scores.items()}, []
-    for by in ITEMS:
-        nf = frequencies(earlier, later, by)
-        cuts = {f"< {cut:g}": nf < cut for cut in CUTS if ((nf > 0) & (nf < cut)).any()}
-        for cut, inside in ({UNSEEN: nf == 0} | cuts | {ALL: nf >= 0}).items():
-            clicks, impressions = (later[name].to_numpy() * inside for name in ("clicks", "impressions"))
-            k, n = int(clicks.sum()), int(impressions.sum())
+class Scored:
+    """Some models' scores on one test log. If that has a `fold` column, AUC compares rows within a fold only."""
+
+    def __init__(self, scores: Scores, log: pd.DataFrame) -> None:
+        self.scores, self.log, (self.clicks, self.impressions) = scores, log, counts(log)
+        self.groups = Groups(text_ids(log["query"]) if "query" in log else np.arange(len(log)))
+        folds = log["fold"].to_numpy() if "fold" in log else None
+        self.rankings = {n: Ranking(s, self.clicks, self.impressions, self.groups, folds) for n, s in scores.items()}
+        self.everything = np.full(len(log), True)
+
+    def by(self, column: str, segments: Segments, against: str | None = None) -> pd.DataFrame:
+        """One row a segment and model: AUC, its `difference` from `against` (or the first model's), and that as a
+        relative `gain` in percent. An undefined AUC is NaN, with its `reason`."""
+        against, table = against or next(iter(self.scores)), []
+        for label, rows in segments.items():
+            k, n = int(self.clicks.sum(where=rows)), int(self.impressions.sum(where=rows))
+            aucs = {name: ranking.auc(rows) for name, ranking in self.rankings.items()}
             reason = "no impressions" if n == 0 else "no clicks" if k == 0 else "only clicks" if k == n else ""
-            rows += [(by, cut, name, r.auc(clicks, impressions), n, k, reason) for name, r in rankings.items()]
-    return pd.DataFrame(rows, columns=["by", "cut", "model", "auc", "impressions", "clicks", "reason"])
+            if not reason and np.isnan(aucs[against][0]):
+                reason = "no fold has both outcomes"
+            for name, auc in aucs.items():
+                gap = auc - aucs[against] if name != against else auc * np.nan
+                row = (
+                    spread("auc", auc, "")
+                    | spread("difference", gap)
+                    | spread("gain", 100 * quotient(gap, aucs[against]))
+                )
+                judged = {"against": against, "verdict": verdict(row["difference_low"], row["difference_high"])}
+                table.append(
+                    {column: label, "model": name} | row | judged | {"impressions": n, "clicks": k, "reason": reason}
+                )
+        return pd.DataFrame(table)
 
+    def calibration(self, name: str) -> np.ndarray:
+        return self.groups.ratio(self.everything, probabilities(self.scores[name]) * self.impressions, self.clicks)
 
-def summarize(scores: Scores, log: pd.DataFrame, count: int = 200) -> pd.DataFrame:
-    """One row a model: AUC and its difference from the first model's, log loss and calibration.
+    def summary(self, against: str | None = None) -> pd.DataFrame:
+        table = self.by("segment", {ALL: self.everything}, against).drop(columns="segment")
+        more = [
+            spread(
+                "log_loss",
+                self.groups.ratio(self.everything, losses(s, self.clicks, self.impressions), self.impressions),
+            )
+            | spread("calibration", self.calibration(name))
+            for name, s in self.scores.items()
+        ]
+        return table.join(pd.DataFrame(more))
 
-    Intervals resample whole queries, since a query's impressions are not independent; or rows, if
-    the log names no queries.
-    """
-    clicks, impressions = log["clicks"].to_numpy(), log["impressions"].to_numpy()
-    rankings = [Ranking(values) for values in scores.values()]
-    values = np.array([ranking.auc(clicks, impressions) for ranking in rankings])
-    estimates = np.full((1, len(scores)), np.nan)
-    if not np.isnan(values).any():
-        groups = item_ids(log, "query") if "query" in log else np.arange(len(log))
-        estimates = np.array([[r.auc(w * clicks, w * impressions) for r in rankings] for w in resamples(groups, count)])
-    table = pd.DataFrame(compared(values, estimates, 0)).rename(columns={"value": "auc"})
-    table.insert(0, "model", list(scores))
-    return table.assign(
-        log_loss=[log_loss(values, clicks, impressions) for values in scores.values()],
-        calibration=[calibration(values, clicks, impressions) for values in scores.values()],
-        impressions=int(impressions.sum()),
-        clicks=int(clicks.sum()),
-    )
+    def by_position(self, against: str | None = None) -> pd.DataFrame:
+        if "position" not in self.log:
+            return pd.DataFrame()
+        position = self.log["position"].to_numpy()
+        return self.by("position", {str(p): position == p for p in np.unique(position)[:MOST_POSITIONS]}, against)
+
+    def reliability(self) -> pd.DataFrame:
+        """Predicted against observed click rate, in bins of about equally many impressions."""
+        table = []
+        for name, scores in self.scores.items():
+            if np.isnan(p := probabilities(scores)).any():
+                continue
+            shares = np.linspace(0, 1, RELIABILITY_BINS + 1)[1:-1]
+            bins = np.searchsorted(np.quantile(p, shares, weights=self.impressions, method="inverted_cdf"), p)
+            for number in np.flatnonzero(np.bincount(bins)):
+                rows = bins == number
+                n = self.impressions[rows].sum()
+                row = {"model": name, "predicted": p[rows] @ self.impressions[rows] / n, "impressions": int(n)}
+                table.append(row | spread("observed", self.groups.ratio(rows, self.clicks, self.impressions)))
+        return pd.DataFrame(table)
+
+    def by_frequency(self, earlier: pd.DataFrame, bands: Bands, against: str | None = None) -> list[pd.DataFrame]:
+        """The cumulative curves, and the tail, torso and head."""
+        nfs = frequencies(earlier, self.log)
+        return [
+            pd.concat({by: self.by(column, cut(nf), against) for by, nf in nfs.items()}, names=["by", None])
+            .reset_index("by")
+            .reset_index(drop=True)
+            for column, cut in (("cut", cumulative), ("segment", bands.segments))
+        ]
+
+    def results(
+        self, earlier: pd.DataFrame | None, bands: Bands, simulated: bool, against: str | None = None
+    ) -> ClickResults:
+        curves, segments = [pd.DataFrame()] * 2 if earlier is None else self.by_frequency(earlier, bands, against)
+        return ClickResults(
+            self.summary(against), curves, segments, self.by_position(against), self.reliability(), simulated
+        )

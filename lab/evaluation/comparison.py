@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from lab.evaluation.similarity import spearman_estimates
-from lab.metrics.intervals import compared, resampled_means
+from lab.metrics.intervals import HIGHER, LOWER, NEITHER, compared, resampled_means
 
-HIGHER, LOWER, NEITHER, PROVISIONAL = "higher", "lower", "no detectable difference", " (provisional: one seed)"
+PROVISIONAL = " (provisional: one seed)"
 BySeed = Mapping[str, Sequence[np.ndarray]]
 """For each model and each of its seeds, a number for every item."""
 

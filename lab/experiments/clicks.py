@@ -1,105 +1,140 @@
 """The click models on the simulated marketplace: trained on the earlier period, scored on the later."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from dataclasses import asdict, dataclass
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lab.ctr import simulator
-from lab.ctr.jobs import click_recipe, predict, train_click_model
-from lab.ctr.settings import configure, reads_words
+from lab.ctr.jobs import click_recipe, train_click_model
+from lab.ctr.settings import MATCHERS, configure, reads_words
 from lab.data.benchmarks import read_misspellings
-from lab.data.clicks import ClickTable, open_table
+from lab.data.clicks import CONTEXT, open_table
 from lab.data.corpora import find_corpus
 from lab.data.files import table_checksum
+from lab.data.splits import Split, for_training, latest
 from lab.embeddings.settings import Resources
 from lab.embeddings.vectors import from_run
-from lab.evaluation.clicks import ITEMS, UNSEEN, ClickResults, cumulative_auc, frequencies, summarize
+from lab.evaluation.clicks import ClickResults, Scored
+from lab.evaluation.frequencies import Bands
 from lab.experiments.embeddings import embedding_jobs
-from lab.experiments.presets import Preset
+from lab.experiments.presets import PRESETS, Preset
 from lab.progress import bar
-from lab.runs import RESULT, Contents, Job, Recipe
+from lab.runs import RESULT, Contents, Job, Recipe, Run
 
 VERSION = 1
 SEED, TEST_SHARE = 1, 0.2
-MODELS = ("deep-word-pos", "felr", "deep-word", "deep-char-pos", "deep-char")  # in the order of training
+MODELS = ("deep-word-pos", "felr", "deep-word", "deep-char-pos", "deep-char")  # the demo's, in the order of training
 STARTING_VECTORS = "subword"  # no worse than moe on the validation period, and ready sooner
 CEILING, POSITION_ALONE = "ceiling", "position alone"
 
 
+@dataclass(frozen=True)
+class Periods:
+    earlier: pd.DataFrame  # for training and validation
+    later: pd.DataFrame  # for testing
+    true_ctr: np.ndarray  # of the later rows
+
+    @property
+    def split(self) -> Split:
+        return for_training(self.earlier)
+
+
 @cache
 def log_job(preset: Preset) -> Job:
-    settings = {"searches": preset.searches, "seed": SEED}
-    inputs = {
-        "wordnet": find_corpus("demo").checksum,
-        "typos": table_checksum(read_misspellings("codespell-test")),
-    }
+    settings = {"searches": preset.chapter5.searches, "seed": SEED}
+    inputs = {"wordnet": find_corpus("demo").checksum, "typos": table_checksum(read_misspellings("codespell-test"))}
 
     def build() -> Contents:
         with bar("simulated log"):
-            return Contents(tables={"log": simulator.simulate(preset.searches, SEED)})
+            market = simulator.Marketplace(SEED)
+            log = simulator.run_month(market, preset.chapter5.searches)
+        ads = pd.DataFrame([asdict(ad) for ads in market.ads for ad in ads])
+        return Contents({"popularity": np.array(market.popularity)}, {"log": log, "ads": ads})
 
     return Job(Recipe("simulated-log", RESULT, "simulator", simulator.VERSION, settings, inputs), build)
 
 
-def periods(preset: Preset) -> tuple[ClickTable, ClickTable]:
-    """The earlier period, for training and validation, and the later one, for testing."""
-    log = log_job(preset).run().table("log")
-    later, _ = open_table(log).later(TEST_SHARE)
-    return open_table(log[~later]), open_table(log[later])
+def market_after(preset: Preset) -> simulator.Marketplace:
+    """The marketplace on the day after the log."""
+    run, market = log_job(preset).run(), simulator.Marketplace(SEED)
+    market.ads = [
+        [simulator.Ad(**ad) for ad in ads.to_dict("records")] for _, ads in run.table("ads").groupby("product")
+    ]
+    market.popularity = run.array("popularity").tolist()
+    return market
 
 
-def model_job(preset: Preset, name: str) -> Job:
-    words = reads_words(name)
-    options = {} if name == "felr" else preset.word_matchers if words else preset.character_matchers
-    settings, vectors = configure(name, **options), embedding_jobs(preset)[STARTING_VECTORS]
-    inputs = {"log": log_job(preset).recipe.key} | ({"vectors": vectors.recipe.key} if words else {})
-    pretrained = (lambda: from_run(vectors.run())) if words else None
-    return Job(
-        click_recipe(f"{preset.name}-simulated", name, settings, inputs),
-        lambda: train_click_model(name, periods(preset)[0], settings, pretrained, Resources.choose()),
+@lru_cache(maxsize=1)
+def periods(preset: Preset) -> Periods:
+    rows = log_job(preset).run().table("log")
+    log = open_table(rows).log(*CONTEXT)
+    later, _ = latest(log, TEST_SHARE)
+    return Periods(log[~later], log[later], rows["true_ctr"].to_numpy()[later])
+
+
+def vectors_job(preset: Preset, name: str = STARTING_VECTORS) -> Job:
+    return embedding_jobs(PRESETS[preset.chapter5.vectors])[name]
+
+
+def model_job(
+    preset: Preset, name: str, vectors: str = STARTING_VECTORS, part: tuple[float, float] = (0, 1), **changes: Any
+) -> Job:
+    """`part` is the stretch of the earlier period to learn from, as shares of its rows."""
+    words, chapter = reads_words(name), preset.chapter5
+    options = {} if name not in MATCHERS else chapter.word_matchers if words else chapter.character_matchers
+    settings, start = configure(name, **options | changes), vectors_job(preset, vectors) if words else None
+    inputs = {"log": log_job(preset).recipe.key, "part": str(part)} | ({"vectors": start.recipe.key} if start else {})
+
+    def build() -> Contents:
+        earlier = periods(preset).earlier
+        split = for_training(earlier[int(part[0] * len(earlier)) : int(part[1] * len(earlier))])
+        pretrained = (lambda: from_run(start.run())) if start else None
+        return train_click_model(settings, split, pretrained, Resources.choose(), simulated=True)
+
+    varied = "-varied" if changes or part != (0, 1) or vectors != STARTING_VECTORS else ""
+    return Job(click_recipe(f"{preset.name}-simulated{varied}", settings, inputs), build)
+
+
+def predictions(preset: Preset, run: Run, period: str = "test") -> np.ndarray:
+    """A model's click rates for the test or the validation period, worked out once."""
+
+    def build() -> Contents:
+        from lab.ctr.models import load
+
+        rows = periods(preset).later if period == "test" else periods(preset).split.validation
+        return Contents({"predicted": load(run).predict(rows)})
+
+    return (
+        Job(Recipe(f"{period}-rates", RESULT, f"{period}-rates", VERSION, {}, {"model": run.id}), build)
+        .run()
+        .array("predicted")
     )
 
 
-def scores_job(preset: Preset, name: str) -> Job:
-    """The job that scores a model on the test period. Asking for it trains the model, if that is missing."""
-    model = log_job(preset).recipe.key if name == POSITION_ALONE else model_job(preset, name).run().id
-    recipe = Recipe(f"scores-{name}", RESULT, "click-scores", VERSION, {}, {"model": model})
-    return Job(recipe, partial(_score, preset, name))
-
-
-def is_scored(preset: Preset, name: str) -> bool:
-    return (name == POSITION_ALONE or model_job(preset, name).done) and scores_job(preset, name).done
+def scores_of(preset: Preset, names: Sequence[str]) -> dict[str, np.ndarray]:
+    """The ceiling's, position's and the named models' click rates for the test period."""
+    data = periods(preset)
+    totals = data.earlier.groupby("position")[["clicks", "impressions"]].sum()
+    position = data.later["position"].map(totals["clicks"] / totals["impressions"]).to_numpy()
+    models = {name: predictions(preset, model_job(preset, name).run()) for name in names}
+    return {CEILING: data.true_ctr, POSITION_ALONE: position} | models
 
 
 def click_results(preset: Preset, names: Sequence[str] = MODELS) -> ClickResults:
-    """The named models' results, after those of the ceiling and of position alone. The summary is by `segment`."""
-    scored = [scores_job(preset, name).run() for name in (POSITION_ALONE, *names)]
-    curves, summary = (pd.concat(run.table(table) for run in scored) for table in ("curves", "summary"))
-    return ClickResults(  # every run holds the ceiling's rows too
-        summary.drop_duplicates(["model", "segment"], ignore_index=True),
-        curves.drop_duplicates(["model", "by", "cut"], ignore_index=True),
-        simulated=True,
-    )
+    """The named models' results, after those of the ceiling and of position alone."""
+    inputs = {"log": log_job(preset).run().id} | {name: model_job(preset, name).run().id for name in names}
+
+    def build() -> Contents:
+        data = periods(preset)
+        return Scored(scores_of(preset, names), data.later).results(data.earlier, Bands(), simulated=True).contents()
+
+    run = Job(Recipe("click-results", RESULT, "click-results", VERSION, {"order": list(names)}, inputs), build).run()
+    return ClickResults.load(run)
 
 
-def _score(preset: Preset, name: str) -> Contents:
-    before, after = periods(preset)
-    earlier, later = before.log(position=True), after.log(position=True)
-    if name == POSITION_ALONE:
-        totals = earlier.groupby("position")[["clicks", "impressions"]].sum()
-        predicted = later["position"].map(totals["clicks"] / totals["impressions"]).to_numpy()
-    else:
-        predicted = predict(model_job(preset, name).run(), after)
-    scores = {CEILING: after.named("true_ctr").to_numpy(), name: predicted}
-
-    segments = {"all": np.full(len(later), True)} | {
-        f"{UNSEEN} {by}": frequencies(earlier, later, by) == 0 for by in ITEMS
-    }
-    summary = pd.concat(
-        summarize({model: values[rows] for model, values in scores.items()}, later[rows]).assign(segment=segment)
-        for segment, rows in segments.items()
-    )
-    tables = {"curves": cumulative_auc(scores, earlier, later), "summary": summary}
-    return Contents({"predicted": predicted}, tables)
+def trained_models(preset: Preset) -> list[str]:
+    return [name for name in MODELS if model_job(preset, name).done]

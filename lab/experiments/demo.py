@@ -7,6 +7,9 @@ from lab.experiments import clicks
 from lab.experiments.embeddings import embedding_jobs
 from lab.experiments.misspellings import preset_ranks
 from lab.experiments.presets import Preset
+from lab.runs import Job
+
+MARKETPLACE = "simulated marketplace"
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Step:
 
 def steps(preset: Preset) -> list[Step]:
     vectors = [_vectors_step(preset, name) for name in embedding_jobs(preset)]
-    scores = [_clicks_step(preset, name) for name in (clicks.POSITION_ALONE, *clicks.MODELS)]
+    scores = [_clicks_step(preset, name) for name in (MARKETPLACE, *clicks.MODELS)]
     return [
         *vectors[:3],
         *scores[:2],
@@ -32,5 +35,11 @@ def _vectors_step(preset: Preset, name: str) -> Step:
 
 
 def _clicks_step(preset: Preset, name: str) -> Step:
-    label = "simulated marketplace" if name == clicks.POSITION_ALONE else name
-    return Step(label, lambda: clicks.is_scored(preset, name), lambda: clicks.scores_job(preset, name).run())
+    def job() -> Job:
+        return clicks.log_job(preset) if name == MARKETPLACE else clicks.model_job(preset, name)
+
+    def run() -> None:
+        job().run()
+        clicks.click_results(preset, clicks.trained_models(preset))
+
+    return Step(name, lambda: job().done, run)

@@ -36,7 +36,7 @@ def gains(title: str) -> Callable[[Tables], Figures]:
 
 def sweep(setting: str, label: str) -> Callable[[Tables], Figures]:
     def draw(tables: Tables) -> Figures:
-        learned = tables["scores"].query("model != @FIXED").assign(model="learned policy")
+        learned = tables["scores"].query("model != against").assign(model="learned policy")
         title = f"The learned policy against the fixed one, by {label}"
         return {"gains": curves(learned, setting, "benchmark", title, label, _GAIN, "difference")}
 

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 
+from lab.data import catalog
+from lab.embeddings.transformer import lacks_extra
 from lab.errors import LabError, check_choice, flag
 from lab.experiments import drawings
 from lab.experiments.chapter3 import contexts, datasets, policy, sweeps
 from lab.experiments.chapter4 import corrupted, other_language, robustness, tagging, transformer, validity
+from lab.experiments.chapter5 import ablations, accuracy, deployment, learning, real, relevance
+from lab.experiments.chapter5 import drawings as click_drawings
 from lab.experiments.outcome import Findings, Outcome, Tables, load
 from lab.experiments.presets import Preset
 from lab.places import bundled
@@ -19,11 +24,19 @@ class Experiment:
     find: Callable[..., Findings]  # takes a preset, and its `option` if it has one
     draw: Callable[[Tables], drawings.Figures]
     option: str | None = None
+    lacks: Callable[[], str] = str  # says what the user must bring first, if anything
+    simulated: bool = False
 
 
 def _gains(title: str, find: Callable[[Preset], Findings]) -> Experiment:
     return Experiment(title, find, drawings.gains(title))
 
+
+def _real(title: str, find: Callable[[Preset], Findings], dataset: str) -> Experiment:
+    return Experiment(title, find, partial(click_drawings.scores, title), lacks=partial(catalog.lacks, dataset))
+
+
+_simulated = partial(Experiment, simulated=True)
 
 CHAPTERS = {
     "chapter3": {
@@ -57,8 +70,29 @@ CHAPTERS = {
         "tagging": Experiment("Part-of-speech tagging of misspelled text", tagging.tagging, drawings.tagging),
         "other-language": Experiment("MOE in another language", other_language.other_language, drawings.validity),
         "transformer": Experiment(
-            "Neighborhood validity of a pretrained transformer", transformer.transformer, drawings.validity, "encoder"
+            "Neighborhood validity of a pretrained transformer",
+            transformer.transformer,
+            drawings.validity,
+            "encoder",
+            lacks_extra,
         ),
+    },
+    "chapter5": {
+        "ctr-models": _simulated("AUC, log loss, calibration and size", accuracy.models, click_drawings.models),
+        "ctr-frequency": _simulated(
+            "AUC by query, ad and pair frequency", accuracy.frequency, click_drawings.frequency
+        ),
+        "ctr-position": _simulated("AUC by position", accuracy.position, click_drawings.position),
+        "ctr-blends": _simulated("The blends' gain over Production", accuracy.blends, click_drawings.blends),
+        "ctr-training-size": _simulated("AUC by training points", learning.training_size, click_drawings.training_size),
+        "ctr-age": _simulated("AUC by the model's age", learning.age, click_drawings.age),
+        "ctr-similarity": _simulated("Our options, one by one", ablations.similarity, click_drawings.similarity),
+        "ctr-vectors": _simulated("Word vectors on misspelled queries", ablations.vectors, click_drawings.vectors),
+        "ctr-relevance": _simulated("Click rate as a relevance feature", relevance.relevance, click_drawings.relevance),
+        "ctr-marketplace": _simulated("An A/B test of new pairs", deployment.marketplace, click_drawings.marketplace),
+        "ctr-serving": _simulated("Serving cost against AUC", deployment.serving, click_drawings.serving),
+        "ctr-trec": _real("Real clicks: TREC Session 2013", real.trec, real.TREC),
+        "ctr-home-depot": _real("Real judgments: Home Depot", real.home_depot, real.HOME_DEPOT),
     },
 }
 EXPERIMENTS = {name: experiment for chapter in CHAPTERS.values() for name, experiment in chapter.items()}
@@ -72,8 +106,12 @@ def run(name: str, preset: Preset, **options: str | None) -> Outcome:
         owner = next(other for other in EXPERIMENTS if EXPERIMENTS[other].option == option)
         raise LabError(f"{flag(option)} is a setting of the experiment {owner}, not of {name}.")
     found = experiment.find(preset, **given)
+    tables = {
+        title: table.assign(data="simulated") if experiment.simulated else table
+        for title, table in found.tables.items()
+    }
     settings = asdict(preset) | given | {"libraries": library_versions()}
-    return Outcome(name, experiment.title, found.tables, found.notes, settings, experiment.draw)
+    return Outcome(name, experiment.title, tables, found.notes, settings, experiment.draw)
 
 
 def reference(name: str) -> Outcome:

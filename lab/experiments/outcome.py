@@ -32,11 +32,16 @@ class Outcome:
     draw: Callable[[Tables], dict[str, go.Figure]] = field(repr=False)
 
     @property
+    def label(self) -> str:
+        simulated = any("data" in table for table in self.tables.values())
+        return f"{'simulated, ' * simulated}{self.settings['name']} preset"
+
+    @property
     def figures(self) -> dict[str, go.Figure]:
-        """Each one's title names the preset, so that it survives a screenshot."""
+        """Each one's title has the label, so that it survives a screenshot."""
         figures = self.draw(self.tables)
         for figure in figures.values():
-            figure.layout.title.text += f" ({self.settings['name']} preset)"
+            figure.layout.title.text += f" ({self.label})"
         return figures
 
 
@@ -60,5 +65,5 @@ def load(folder: Path) -> tuple[Findings, dict[str, Any]]:
     """The findings, and their settings."""
     about = json.loads((folder / ABOUT).read_text(encoding="utf-8"))
     tables = {n: pd.read_csv(folder / f"{n}.csv", keep_default_na=False, na_values=[""]) for n in about["tables"]}
-    texts = {"verdict": ""}
+    texts = {"verdict": "", "reason": ""}
     return Findings({name: table.fillna(texts) for name, table in tables.items()}, about["notes"]), about["settings"]

@@ -26,7 +26,7 @@ class Chapter3:
     corpus: str  # of the final comparison; the sweeps use the preset's own
     temperatures: tuple[float, ...]
     caps: tuple[float, ...]
-    rates: tuple[float, ...] = (0.05,)
+    rates: tuple[float, ...] = (0.05, 0.035)
     tunes: bool = False  # whether the sweeps choose the final settings, or only show their effect
     development: tuple[str, ...] = ("simlex999",)
     test: tuple[str, ...] = ("ws353", "google-analogies")
@@ -45,6 +45,16 @@ class Chapter4:
 
 
 @dataclass(frozen=True)
+class Chapter5:
+    searches: int  # simulated, four impressions each
+    vectors: str  # the preset whose word vectors the matchers start from
+    word_matchers: dict[str, Any]
+    character_matchers: dict[str, Any]
+    trial_searches: int  # of the A/B test
+    judged_searches: int  # whose ads are graded for the relevance model
+
+
+@dataclass(frozen=True)
 class Preset:
     name: str
     corpus: str
@@ -52,11 +62,9 @@ class Preset:
     buckets: int
     chapter3: Chapter3
     chapter4: Chapter4
+    chapter5: Chapter5
     seeds: tuple[int, ...] = (1,)
     sweep_seeds: tuple[int, ...] = (1,)
-    searches: int = 150_000  # simulated, four impressions each
-    word_matchers: dict[str, Any] = field(default_factory=dict)
-    character_matchers: dict[str, Any] = field(default_factory=dict)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -70,9 +78,7 @@ PRESETS = {
         buckets=20_000,
         chapter3=Chapter3("tiny", temperatures=(3, 1), caps=(2, 1)),
         chapter4=Chapter4(alphas=(0.25,), retrofit_steps=150),
-        searches=1_500,
-        word_matchers={"filters": 8, "epochs": 2},
-        character_matchers={"filters": 8, "epochs": 1},
+        chapter5=Chapter5(1_500, "tiny", {"filters": 8, "epochs": 2}, {"filters": 8, "epochs": 1}, 600, 300),
     ),
     "demo": Preset(
         "demo",
@@ -81,8 +87,7 @@ PRESETS = {
         buckets=200_000,
         chapter3=Chapter3("demo", temperatures=(3, 1, 10), caps=(2, 1, 4)),
         chapter4=Chapter4(alphas=(0.25,), retrofit_steps=3_000),
-        word_matchers={"epochs": 5},
-        character_matchers={"epochs": 3},
+        chapter5=Chapter5(150_000, "demo", {"epochs": 4}, {"epochs": 2}, 30_000, 5_000),
     ),
     "full": Preset(
         "full",
@@ -114,6 +119,7 @@ PRESETS = {
             treebank="ud-ewt",
             other_language="German",
         ),
+        chapter5=Chapter5(250_000, "demo", {"epochs": 4}, {"epochs": 3}, 100_000, 10_000),
     ),
 }
 

@@ -1,18 +1,26 @@
-"""Cumulative AUC by frequency, over the impressions behind each point."""
+"""Figures for the tables of `evaluation.clicks`."""
 
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lab.figures.theme import GRAY, finish, trace_style
+from lab.figures.theme import BLUE, GRAY, REFERENCES, bars, finish, trace_style
 
 
 def cumulative_auc(curves: pd.DataFrame, by: str, *, simulated: bool) -> go.Figure:
-    """From `evaluation.clicks.cumulative_auc`. A cut without an AUC is a gap, and its bar says why."""
+    """Over the impressions behind each point. A cut without an AUC is a gap, and its bar says why."""
     curves = curves[curves["by"] == by]
     figure = make_subplots(rows=2, shared_xaxes=True, row_heights=[0.76, 0.24], vertical_spacing=0.04)
     for model, rows in curves.groupby("model", sort=False):
-        figure.add_scatter(x=rows["cut"], y=rows["auc"], hovertemplate="%{y:.3f}", row=1, col=1, **trace_style(model))
+        figure.add_scatter(
+            x=rows["cut"],
+            y=rows["auc"],
+            customdata=rows[["low", "high"]],
+            hovertemplate="%{y:.3f} (%{customdata[0]:.3f} to %{customdata[1]:.3f})",
+            row=1,
+            col=1,
+            **trace_style(model),
+        )
     cuts = curves.drop_duplicates("cut")
     figure.add_bar(
         x=cuts["cut"],
@@ -41,3 +49,61 @@ def cumulative_auc(curves: pd.DataFrame, by: str, *, simulated: bool) -> go.Figu
     figure.update_xaxes(title=f"{by} frequency in the earlier period, as a share of the most frequent {by}'s", row=2)
     title = f"Cumulative AUC by {by} frequency" + (" (simulated clicks)" if simulated else "")
     return finish(figure, title, 450).update_layout(hovermode="x unified")
+
+
+def ranking(
+    table: pd.DataFrame, title: str, column: str = "auc", x_title: str = "AUC", mark: float | None = None
+) -> go.Figure:
+    """One row a model, the highest on top. `mark` is the value that means no effect."""
+    figure = go.Figure()
+    for model, rows in table.sort_values(column).groupby("model", sort=False):
+        style = trace_style(model) | {"mode": "markers", "marker_size": 12}
+        figure.add_scatter(
+            x=rows[column], y=[style["name"]], error_x=bars(rows, column), hovertemplate="%{x:.3f}", **style
+        )
+    if mark is not None:
+        figure.add_scatter(x=[mark], y=[None], hoverinfo="skip").add_vline(mark, line_color=GRAY)
+    figure.update_xaxes(title=f"{x_title}, with its 95% interval").update_yaxes(automargin=True)
+    return finish(figure, title, 150 + 30 * len(table)).update_layout(showlegend=False)
+
+
+def reliability(table: pd.DataFrame) -> go.Figure:
+    """From `Scored.reliability`. A calibrated model lies on the diagonal."""
+    seen = table[table["observed"] > 0]
+    span = [seen[["predicted", "observed"]].min(axis=None), seen[["predicted", "observed"]].max(axis=None)]
+    figure = go.Figure(go.Scatter(x=span, y=span, mode="lines", name="calibrated", line={"color": GRAY, "width": 1}))
+    for model, rows in seen[~seen["model"].isin(REFERENCES)].groupby("model", sort=False):
+        errors = bars(rows, "observed") | {"thickness": 0.6, "width": 0}
+        style = trace_style(model) | {"line_width": 1.2}
+        figure.add_scatter(
+            x=rows["predicted"], y=rows["observed"], error_y=errors, hovertemplate="%{x:.3f}, %{y:.3f}", **style
+        )
+    axis = {"type": "log", "dtick": "D2", "tickformat": "~%"}
+    figure.update_xaxes(title="predicted click rate, in ten bins", **axis).update_yaxes(
+        title="observed click rate", **axis
+    )
+    return finish(figure, "Reliability: predicted against observed", 480)
+
+
+def importance(table: pd.DataFrame) -> go.Figure:
+    figure = go.Figure(go.Bar(x=table["importance"], y=table["feature"], orientation="h", marker_color=BLUE))
+    figure.update_xaxes(title="AUC lost when the feature is shuffled").update_yaxes(
+        autorange="reversed", automargin=True
+    )
+    return finish(figure, "The relevance model's most important features", 360)
+
+
+def serving(table: pd.DataFrame) -> go.Figure:
+    figure = make_subplots(cols=2, shared_yaxes=True, horizontal_spacing=0.04)
+    costs = {"pairs_a_second": "pairs a second", "page_ms": "milliseconds for one page"}
+    for col, (column, label) in enumerate(costs.items(), 1):
+        for model, rows in table.groupby("model", sort=False):
+            style = trace_style(model) | {
+                "mode": "markers",
+                "marker_size": 12,
+                "showlegend": col == 1,
+                "legendgroup": model,
+            }
+            figure.add_scatter(x=rows[column], y=rows["auc"], error_y=bars(rows, "auc"), row=1, col=col, **style)
+        figure.update_xaxes(title=label, rangemode="tozero", col=col)
+    return finish(figure.update_yaxes(title="AUC", col=1), "What a model costs to serve", 420)

@@ -1,4 +1,4 @@
-"""Figures for tables from `evaluation.comparison`. Every bar is a 95% interval."""
+"""Figures for tables of models with values and differences. Every bar is a 95% interval."""
 
 from typing import Any
 
@@ -6,15 +6,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lab.figures.theme import GRAY, finish, trace_style
+from lab.figures.theme import GRAY, bars, finish, trace_style
 
 _SIDE_BY_SIDE = 5
-
-
-def _bars(rows: pd.DataFrame, column: str) -> dict[str, Any]:
-    prefix = "" if column == "value" else f"{column}_"
-    value, low, high = rows[column], rows[f"{prefix}low"], rows[f"{prefix}high"]
-    return {"array": high - value, "arrayminus": value - low, "thickness": 1.2, "width": 3}
 
 
 def _panels(table: pd.DataFrame, by: str | None, **options: Any) -> tuple[go.Figure, list[tuple[pd.DataFrame, Any]]]:
@@ -47,7 +41,7 @@ def differences(table: pd.DataFrame, rows: str, title: str, x_title: str, panels
             figure.add_scatter(
                 x=found["difference"],
                 y=found[rows].map(labels.index) + shift,
-                error_x=_bars(found, "difference"),
+                error_x=bars(found, "difference"),
                 hovertext=found["verdict"],
                 hovertemplate="%{x:+.3f}: %{hovertext}",
                 **trace_style(model) | {"mode": "markers"},
@@ -60,7 +54,7 @@ def differences(table: pd.DataFrame, rows: str, title: str, x_title: str, panels
 
 
 def curves(
-    table: pd.DataFrame, x: str, panels: str, title: str, x_title: str, y_title: str, column: str = "value"
+    table: pd.DataFrame, x: str, panels: str | None, title: str, x_title: str, y_title: str, column: str = "value"
 ) -> go.Figure:
     """A line a model along `x`, whose values stand evenly apart."""
     figure, parts = _panels(table, panels, shared_yaxes=True, horizontal_spacing=0.04)
@@ -69,13 +63,13 @@ def curves(
             figure.add_scatter(
                 x=[value if isinstance(value, str) else f"{value:g}" for value in rows[x]],
                 y=rows[column],
-                error_y=_bars(rows, column),
+                error_y=bars(rows, column),
                 hovertemplate="%{y:.3f}",
                 **trace_style(model),
                 **place,
             )
     figure.update_xaxes(title=x_title, type="category").update_yaxes(title=y_title, col=1)
-    if column == "difference":
+    if column in ("difference", "gain"):
         figure.update_yaxes(zeroline=True, zerolinecolor=GRAY, zerolinewidth=1.5)
     return _finish(figure, title, 100 + 320 * parts[-1][1]["row"]).update_layout(hovermode="x unified")
 
@@ -86,15 +80,13 @@ def trade_off(table: pd.DataFrame) -> go.Figure:
     figure = go.Figure()
     for model in robust["model"]:
         x, y = (rows[rows["model"] == model] for rows in (clean, robust))
-        style = trace_style(model) | {"mode": "markers"}
-        style["marker"]["size"] = 13
         figure.add_scatter(
             x=x["value"],
             y=y["value"],
-            error_x=_bars(x, "value") | {"thickness": 0.6},
-            error_y=_bars(y, "value"),
+            error_x=bars(x, "value") | {"thickness": 0.6},
+            error_y=bars(y, "value"),
             hovertemplate="ρ %{x:.3f}, MRR %{y:.3f}",
-            **style,
+            **trace_style(model) | {"mode": "markers", "marker_size": 13},
         )
     figure.update_xaxes(title=f"correctly spelled words: {x_title}")
     figure.update_yaxes(title=f"misspellings: {y_title}", range=[-0.05, 1])

@@ -4,7 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lab.figures.theme import finish, trace_style
+from lab.figures.theme import bars, finish, trace_style
 
 
 def by_k(summary: pd.DataFrame) -> go.Figure:
@@ -12,15 +12,10 @@ def by_k(summary: pd.DataFrame) -> go.Figure:
     figure = make_subplots(cols=2, horizontal_spacing=0.09)
     for column, metric in enumerate(("MRR", "coverage"), 1):
         for model, rows in summary[summary["metric"] == metric].groupby("model", sort=False):
-            errors = {
-                "array": rows["high"] - rows["value"],
-                "arrayminus": rows["value"] - rows["low"],
-                "thickness": 1,
-            }
             figure.add_scatter(
                 x=rows["k"],
                 y=rows["value"],
-                error_y=errors,
+                error_y=bars(rows, "value"),
                 legendgroup=model,
                 showlegend=column == 1,
                 hovertemplate=f"{metric}@%{{x}}: %{{y:.3f}}",

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
-from lab.ctr.settings import TITLES
+from lab.ctr.settings import title_of
 from lab.figures.numbers import difference, number, with_interval
+
+_HEADINGS = {"auc": "AUC", "gain": "gain (%)", "change": "change (%)"}
 
 
 def _differences(rows: pd.DataFrame) -> list[str]:
@@ -20,17 +22,31 @@ def misspelling_scores(summary: pd.DataFrame, k: int, reference: str) -> pd.Data
 
 
 def click_scores(summary: pd.DataFrame) -> pd.DataFrame:
-    """From `evaluation.clicks.summarize`, the best AUC first."""
+    """From `evaluation.clicks.Scored`, the best AUC first."""
     rows = summary.sort_values("auc", ascending=False, kind="stable")
-    return pd.DataFrame(
-        {
-            "model": [TITLES.get(name, name) for name in rows["model"]],
-            "AUC (95% interval)": [with_interval(row.auc, row.low, row.high) for row in rows.itertuples()],
-            f"AUC against {summary['model'].iloc[0]}": _differences(rows),
-            "log loss": [number(value, 4) for value in rows["log_loss"]],
-            "calibration": [number(value, 2) for value in rows["calibration"]],
-        }
+    columns = {
+        "model": [title_of(name) for name in rows["model"]],
+        "AUC (95% interval)": [with_interval(row.auc, row.low, row.high) for row in rows.itertuples()],
+    }
+    if len(rows) > 1:
+        columns[f"AUC against {title_of(rows['against'].iloc[0])}"] = _differences(rows)
+        columns["verdict"] = rows["verdict"].tolist()
+    if "log_loss" in rows:
+        columns["log loss"] = [number(value, 4) for value in rows["log_loss"]]
+        columns["calibration"] = [number(value, 2) for value in rows["calibration"]]
+    return pd.DataFrame(columns)
+
+
+def term_rows(terms: pd.DataFrame) -> pd.DataFrame:
+    """From `evaluation.terms`."""
+    shown = terms.loc[:, :"expected"].map(
+        lambda cell: cell if isinstance(cell, str) else f"{cell:,.{2 * isinstance(cell, float)}f}"
     )
+    shown[shown.columns[1]] = [text if len(text) <= 40 else f"{text[:39]}…" for text in shown.iloc[:, 1]]
+    shown["clicks over expected (95% interval)"] = [
+        f"{r.ratio:.2f} ({r.low:.2f} to {r.high:.2f})" for r in terms.itertuples()
+    ]
+    return shown.assign(review=terms["review"]).rename(columns=lambda name: name.replace("_", " "))
 
 
 def word_scores(scores: pd.DataFrame) -> pd.DataFrame:
@@ -44,30 +60,24 @@ def word_scores(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def readable(table: pd.DataFrame) -> pd.DataFrame:
-    """Any experiment's table as text. A comparison's values stand with their intervals, and its seeds as a range."""
+    """Any experiment's table as text. A value stands with its 95% interval, and its seeds as a range."""
 
     def text(cell: object) -> str:
         if isinstance(cell, float):
-            return "" if pd.isna(cell) else f"{round(cell, 3):g}"
-        return f"{cell:,}" if isinstance(cell, int) else str(cell)
+            return "" if pd.isna(cell) else f"{cell:,.0f}" if abs(cell) >= 1000 else f"{round(cell, 3):g}"
+        return f"{cell:,}" if isinstance(cell, int) else title_of(str(cell))
 
-    if "verdict" not in table:
-        return table.astype(object).map(text)
-    rows = list(table.itertuples())
-    return (
-        table.loc[:, :"model"]
-        .astype(object)
-        .map(text)
-        .assign(
-            **{
-                "value (95% interval)": [with_interval(row.value, row.low, row.high) for row in rows],
-                "seeds": [
-                    f"{r.seeds}: {number(r.seed_low)} to {number(r.seed_high)}" if r.seeds > 1 else "1" for r in rows
-                ],
-                "against": table["against"].where(table["model"] != table["against"], ""),
-                "difference": _differences(table),
-                "verdict": table["verdict"],
-                "items": table["items"].astype(object).map(text),
-            }
-        )
-    )
+    shown = table.astype(object).map(text)
+    for name in table:
+        prefix = "" if name in ("value", "auc") else f"{name}_"
+        if f"{prefix}low" in table:
+            form = difference if name in ("difference", "gain", "change", "error_reduction") else with_interval
+            shown[name] = [form(*cells) for cells in table[[name, f"{prefix}low", f"{prefix}high"]].to_numpy(float)]
+    if "seeds" in table:
+        shown["seeds"] += [
+            f": {number(r.seed_low)} to {number(r.seed_high)}" * (r.seeds > 1) for r in table.itertuples()
+        ]
+    if "against" in table:
+        shown["against"] = shown["against"].where(table["model"] != table["against"], "")
+    hidden = [name for name in shown if name.endswith(("low", "high")) or name == "data" or (shown[name] == "").all()]
+    return shown.drop(columns=hidden).rename(columns=lambda name: _HEADINGS.get(name, name.replace("_", " ")))

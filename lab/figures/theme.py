@@ -4,9 +4,10 @@ import html
 import zlib
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 
-from lab.ctr.settings import TITLES
+from lab.ctr.settings import title_of
 
 # Okabe and Ito's palette, which color-blind viewers can tell apart; the markers differ as well.
 BLUE, SKY, GREEN, ORANGE, RED, PINK, GRAY = (
@@ -33,6 +34,14 @@ _STYLES = {
     "deep-char-pos": (RED, "diamond"),
     "deep-char": (ORANGE, "diamond-open"),
     "felr": (GREEN, "square"),
+    "search2vec": (PINK, "triangle-up"),
+    "production": ("#7B52AB", "star"),
+    "dcp": (ORANGE, "x-open"),
+    "dwp": (SKY, "cross-open"),
+    "dcpp": (RED, "x"),
+    "dwpp": (BLUE, "cross"),
+    "A/B": (BLUE, "circle"),
+    "A/A": (GRAY, "circle-open"),
 }
 _STYLES |= {
     "fixed policy": _STYLES["skipgram"],
@@ -44,7 +53,7 @@ _STYLES |= {
     "moe, α 0.25": ("#A84300", "diamond-tall"),
     "moe, α 0.5": ("#7A3B2E", "diamond-wide"),
 }
-_REFERENCES = {"ceiling": "dash", "edit distance": "dash", "position alone": "dot"}
+REFERENCES = {"ceiling": "dash", "edit distance": "dash", "position alone": "dot", "no-text": "dot"}
 
 
 def plain(text: str) -> str:
@@ -57,18 +66,20 @@ def color(model: str) -> str:
 
 
 def _style(model: str) -> tuple[str, str]:
-    styles = list(_STYLES.values())
+    styles, (base, *options) = list(_STYLES.values()), model.split(", ")
+    if model not in _STYLES and base in _STYLES:  # a variant has its model's color
+        return _STYLES[base][0], ("hexagram-open", "hexagram")[len(options) > 1]
     return _STYLES.get(model) or (styles[zlib.crc32(model.encode()) % 7][0], "hexagon-open")
 
 
 def trace_style(model: str) -> dict[str, Any]:
     """The name, line and markers of a model's curve. References are gray and broken."""
-    name = plain(TITLES.get(model, model))
-    if model in _REFERENCES:
+    name = plain(title_of(model))
+    if model in REFERENCES:
         return {
             "name": name,
             "mode": "lines",
-            "line": {"color": GRAY, "dash": _REFERENCES[model], "width": 2.5},
+            "line": {"color": GRAY, "dash": REFERENCES[model], "width": 2.5},
             "marker": {"color": GRAY, "symbol": "x", "size": 9},
         }
     shade, symbol = _style(model)
@@ -78,6 +89,13 @@ def trace_style(model: str) -> dict[str, Any]:
         "line": {"color": shade, "width": 2.5},
         "marker": {"color": shade, "symbol": symbol, "size": 9},
     }
+
+
+def bars(rows: pd.DataFrame, column: str) -> dict[str, Any]:
+    """Error bars for a column's interval, which is `COLUMN_low` to `COLUMN_high`, or else `low` to `high`."""
+    prefix = f"{column}_" if f"{column}_low" in rows else ""
+    value, low, high = rows[column], rows[f"{prefix}low"], rows[f"{prefix}high"]
+    return {"array": high - value, "arrayminus": value - low, "thickness": 1.2, "width": 3}
 
 
 def finish(figure: go.Figure, title: str, height: int) -> go.Figure:

@@ -3,39 +3,34 @@
 import numpy as np
 
 
-class Ranking:
-    """Scores sorted once, so that many subsets or resamples of the rows cost no further sort."""
-
-    def __init__(self, scores: np.ndarray) -> None:
-        self.levels = np.unique(scores, return_inverse=True)[1]
-
-    def auc(self, clicks: np.ndarray, impressions: np.ndarray) -> float:
-        """The chance that a click outscores a non-click, ties counting half. NaN without both."""
-        positives = np.bincount(self.levels, clicks)
-        negatives = np.bincount(self.levels, impressions - clicks)
-        pairs = positives.sum() * negatives.sum()
-        beaten = np.cumsum(negatives) - negatives / 2
-        return float((positives * beaten).sum() / pairs) if pairs else np.nan
+def standings(levels: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """For each row, how much of `counts` lies at lower levels, with half of what lies at its own."""
+    at_level = np.bincount(levels, counts)
+    return (np.cumsum(at_level) - at_level / 2)[levels]
 
 
 def auc(scores: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> float:
-    return Ranking(scores).auc(clicks, impressions)
+    """The chance that a click outscores a non-click, ties counting half. NaN without both."""
+    others = impressions - clicks
+    pairs = float(clicks.sum()) * float(others.sum())
+    return float(clicks @ standings(np.unique(scores, return_inverse=True)[1], others) / pairs) if pairs else np.nan
+
+
+def losses(scores: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> np.ndarray:
+    """Each row's cross-entropy, in nats. NaN unless all scores are probabilities."""
+    p = np.clip(probabilities(scores), np.finfo(float).eps, 1 - np.finfo(float).eps)
+    return -(clicks * np.log(p) + (impressions - clicks) * np.log1p(-p))
 
 
 def log_loss(scores: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> float:
-    """Cross-entropy per impression, in nats. NaN unless the scores are probabilities."""
-    if not _are_probabilities(scores) or not impressions.any():
-        return np.nan
-    p = np.clip(scores.astype(float), np.finfo(float).eps, 1 - np.finfo(float).eps)
-    return float(-(clicks * np.log(p) + (impressions - clicks) * np.log1p(-p)).sum() / impressions.sum())
+    return float(losses(scores, clicks, impressions).sum() / impressions.sum()) if impressions.any() else np.nan
 
 
 def calibration(scores: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> float:
     """Predicted clicks over observed clicks. NaN unless the scores are probabilities and there are clicks."""
-    if not _are_probabilities(scores) or not clicks.any():
-        return np.nan
-    return float((scores * impressions).sum() / clicks.sum())
+    return float(probabilities(scores) @ impressions / clicks.sum()) if clicks.any() else np.nan
 
 
-def _are_probabilities(scores: np.ndarray) -> bool:
-    return bool(((scores >= 0) & (scores <= 1)).all())
+def probabilities(scores: np.ndarray) -> np.ndarray:
+    """The scores, or all NaN if one lies outside 0 to 1."""
+    return scores.astype(float) if ((scores >= 0) & (scores <= 1)).all() else np.full(len(scores), np.nan)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+HIGHER, LOWER, NEITHER = "higher", "lower", "no detectable difference"  # what a difference's interval says
+
 
 def resamples(groups: np.ndarray, count: int) -> Iterator[np.ndarray]:
     """For each resample, how often it holds each item. Items of one group are drawn together.

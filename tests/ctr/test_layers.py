@@ -24,10 +24,13 @@ def test_the_split_cross_convolution_equals_the_plain_one(m, similarity):
         if similarity:
             cosines = functional.cosine_similarity(query[..., i, None], ad)[:, None]
             pooled = functional.max_pool1d(cosines, layer.pool, ceil_mode=True)
-            convolved = convolved + layer.cosine[..., 0] * pooled.repeat_interleave(layer.pool, -1)[..., :m]
+            convolved = convolved + layer.cosine[:, None] * pooled.repeat_interleave(layer.pool, -1)[..., :m]
         rows.append(functional.max_pool1d(convolved.relu(), layer.pool, ceil_mode=True))
     torch.testing.assert_close(
-        layer(query[:, :, None], ad[:, :, None])[:, :, 0], torch.cat(rows, dim=-1), atol=1e-5, rtol=1e-5
+        layer(query[:, :, None], ad.flip(0)[:, :, None], torch.tensor([0, 1]), torch.tensor([1, 0]))[:, :, 0],
+        torch.cat(rows, dim=-1),
+        atol=1e-5,
+        rtol=1e-5,
     )
 
 

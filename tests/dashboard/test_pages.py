@@ -61,7 +61,7 @@ def test_the_pairs_add_up_to_the_scores(trained_home):
 
 def test_the_clicks_page_shows_the_experiments_results(trained_home):
     app = open_page("clicks")
-    summary = click_results(find_preset()).summary.query("segment == 'all'")
+    summary = click_results(find_preset()).summary
     assert [text[:5] for text in app.dataframe[0].value["AUC (95% interval)"]] == [
         f"{auc:.3f}" for auc in sorted(summary["auc"], reverse=True)
     ]

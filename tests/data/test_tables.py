@@ -46,7 +46,7 @@ def read(content, name="log.csv", **options):
     ],
 )
 def test_a_table_as_people_save_it_reads_as_the_clean_one(content):
-    assert read(content).log(position=True).to_numpy().tolist() == EXPECTED
+    assert read(content).log("position").to_numpy().tolist() == EXPECTED
 
 
 def test_other_containers_read_as_the_clean_one():
@@ -56,7 +56,7 @@ def test_other_containers_read_as_the_clean_one():
     for name in ("log.xlsx", "log.parquet", "log.tsv"):
         write_table(read(CLEAN).typed(), name)
     for name in ("log.csv.gz", "log.zip", "log.xlsx", "log.parquet", "log.tsv"):
-        assert open_table(name).log(position=True).to_numpy().tolist() == EXPECTED
+        assert open_table(name).log("position").to_numpy().tolist() == EXPECTED
 
 
 @pytest.mark.parametrize("queries", [['tv 55"', 'tv 65"'], ['"best tv', 'tv 55"'], ['"best" tv', "tv"]])

@@ -15,7 +15,9 @@ from lab.experiments.outcome import load
 from lab.experiments.presets import PRESETS
 
 
-@pytest.mark.parametrize("name", [name for name in index.EXPERIMENTS if name != "transformer"])
+@pytest.mark.parametrize(
+    "name", [name for name in index.EXPERIMENTS if name not in ("transformer", "ctr-trec", "ctr-home-depot")]
+)
 def test_an_experiment_runs_draws_and_is_saved_whole(trained_home, name):
     outcome = lab.experiment(name, out="results")
     saved, settings = load(Path("results", name))
@@ -82,7 +84,7 @@ def test_any_encoder_takes_the_same_neighborhood_test(trained_home, monkeypatch)
 
 
 def test_a_missing_extra_is_named(trained_home, monkeypatch, cli):
-    monkeypatch.setattr(transformer, "is_installed", lambda: False)
+    monkeypatch.setattr(transformer, "find_spec", lambda _: None)
     code, _, err = cli("experiment", "transformer")
     assert code == 2 and '".[transformer]"' in err
 

@@ -43,4 +43,4 @@ def test_the_click_chart_has_every_model_under_the_ceiling_and_says_simulated(tr
     assert "simulated" in figure.layout.title.text
     assert ceiling.name == "ceiling" and len(models) == len(MODELS) + 1
     assert all(model.y[-1] < ceiling.y[-1] for model in models)
-    assert bars.y[-1] == pytest.approx(0.2 * 4 * find_preset().searches, abs=8)
+    assert bars.y[-1] == pytest.approx(0.2 * 4 * find_preset().chapter5.searches, abs=8)

@@ -23,7 +23,5 @@ def offsets(preset: Preset) -> Findings:
 def sentence(preset: Preset, text: str = SENTENCE) -> Findings:
     return Findings(
         {"weights": policy_over(model_job(preset, "word2vec-pi").run(), text)},
-        [
-            "The policy is our reconstruction. A weight of 1 is word2vec's. Training would also skip most frequent words."
-        ],
+        ["The policy is our reconstruction. A weight of 1 is word2vec's. Training also skips frequent words."],
     )

@@ -25,7 +25,5 @@ def datasets(preset: Preset) -> Findings:
             "corpora": pd.DataFrame(corpora, columns=["language", "corpus", "tokens", "words"]),
             "benchmarks": pd.DataFrame(benchmarks, columns=["language", "benchmark", "asked", "covered", "share"]),
         },
-        [
-            "Tokens are counted after words below the minimum count are dropped. An item is covered if all its words stay."
-        ],
+        ["Words below the minimum count are dropped first. An item is covered if all its words stay."],
     )

@@ -15,7 +15,7 @@ CLEAN = "ws353"
 
 
 def trade_off(runs: Runs, pairs: str) -> pd.DataFrame:
-    """Two rows a model: MRR@10 on the named pairs, and Spearman's ρ on the clean set. `runs` must hold the reference."""
+    """Two rows a model: MRR@10 on the named pairs, and ρ on the clean set. `runs` must hold the reference."""
     robust = validity(ranks_by_seed(runs, named_pairs(pairs))).drop(columns=["metric", "k"])
     clean = scores_on(CLEAN, {**runs, YARDSTICK: runs[REFERENCE]}).table(REFERENCE)
     return leading(

@@ -1,0 +1,137 @@
+"""From an analyst's click log to something to act on: which model wins, which terms to review, and why a score."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import pandas as pd
+
+from lab.api.clicks import check_outputs, log_name, starting_vectors
+from lab.ctr.jobs import training_log
+from lab.ctr.settings import TITLES, reads_words
+from lab.data.clicks import CONTEXT, ColumnMap, Table, open_table
+from lab.data.splits import has_times
+from lab.data.tables import write_table
+from lab.embeddings.settings import Resources
+from lab.errors import LabError, check_choice, check_range, warn
+from lab.evaluation.clicks import ClickResults
+from lab.evaluation.explanations import PIECES, explain
+from lab.evaluation.frequencies import Bands
+from lab.evaluation.terms import AMOUNTS, Terms, review_terms
+from lab.experiments import compare
+from lab.places import PathLike
+from lab.runs import CLICK_MODEL, COMPARISON, Contents, Job, Recipe, open_run
+
+
+def compare_ctr(
+    log: Table,
+    later: Table | None = None,
+    out: PathLike | None = None,
+    *,
+    models: Sequence[str] = (),
+    vectors: PathLike | None = None,
+    tail: float = Bands.tail,
+    head: float = Bands.head,
+    seed: int = 1,
+    columns: ColumnMap | None = None,
+    date_format: str | None = None,
+    threads: int | None = None,
+    device: str = "cpu",
+) -> ClickResults:
+    """Train the `models` that the log allows, by default all, and score them on held-out rows or on a `later` log.
+
+    The result is as `evaluate_ctr`'s, with `.notes`. It is saved as the run `.path`, which the app opens.
+    """
+    models = [models] if isinstance(models, str) else models
+    for name in models:
+        check_choice("click model", name, tuple(TITLES))
+    check_range("seed", seed, 0, 2**32 - 1, whole=True)
+    bands, resources = Bands(tail, head), Resources.choose(threads, device)
+    tables = [open_table(table, columns, date_format) for table in (log, later) if table is not None]
+    logs, inputs = [training_log(table) for table in tables], {"logs": " ".join(table.checksum for table in tables)}
+    if later is not None:
+        _check_order(logs[0], logs[1], tables[1].source, tables[0].checksum == tables[1].checksum)
+        logs[0] = logs[0].drop(columns=[name for name in _READ_IN_A_TEST if name not in logs[1]], errors="ignore")
+    identity, pretrained = starting_vectors(vectors)
+    inputs |= {"vectors": identity} if any(map(reads_words, models or TITLES)) else {}
+
+    def build() -> Contents:
+        results = compare.compare(
+            logs[0],
+            None if later is None else logs[1],
+            tables[0].source,
+            models=models,
+            pretrained=pretrained,
+            bands=bands,
+            seed=seed,
+            resources=resources,
+            simulated=tables[-1].simulated,
+        )
+        results.notes.extend(f"The log: {note[0].lower()}{note[1:]}" for note in tables[0].notes)
+        return results.contents()
+
+    settings = asdict(bands) | {"models": sorted(models), "seed": seed}
+    recipe = Recipe(f"{log_name(log)}-comparison", COMPARISON, "compare", compare.VERSION, settings, inputs)
+    return ClickResults.load(Job(recipe, build).run(out))
+
+
+_READ_IN_A_TEST = [name for name in CONTEXT if name not in ("time", "session", "dwell")]
+
+
+def _check_order(earlier: pd.DataFrame, later: pd.DataFrame, source: str, same: bool) -> None:
+    if same:
+        raise LabError(f"{source} is the training log again. Give a later period, or one file alone.")
+    if has_times(earlier) and "time" in later and later["time"].min() < earlier["time"].max():
+        if later["time"].max() <= earlier["time"].min():
+            raise LabError(f"{source} is the earlier of the two periods. Name it first.")
+        warn(f"{source} starts before the training log ends, so this test is no forecast.")
+
+
+def review_ctr_terms(
+    log: Table,
+    out: PathLike | None = None,
+    *,
+    min_impressions: int = 20,
+    columns: ColumnMap | None = None,
+    date_format: str | None = None,
+) -> Terms:
+    """`.words` and `.variants`: observed against expected clicks for each query word, and each group of spellings.
+
+    `out` gets both as one table.
+    """
+    check_range("min_impressions", min_impressions, 1, 10**12, whole=True)
+    check_outputs([out], log)
+    table = open_table(log, columns, date_format).shown()
+    rows = table.log(*_READ_IN_A_TEST).assign(**{name: table.amounts(name) for name in AMOUNTS if table.has(name)})
+    compare.check_size(rows, table.source)
+    terms = review_terms(rows, table.source, min_impressions, table.simulated)
+    if out is not None:
+        both = pd.concat([terms.words.assign(kind="word"), terms.variants.assign(kind="spelling variants")])
+        both = both.fillna({"variants": "", "variant_of": ""})
+        write_table(both.assign(data="simulated") if terms.simulated else both, out)
+    return terms
+
+
+def explain_ctr(
+    run: PathLike,
+    query: str,
+    title: str,
+    description: str = "",
+    url: str = "",
+    *,
+    position: int = 1,
+    by: str | None = None,
+) -> pd.DataFrame:
+    """Each `piece` of the texts, the click rate `without` it, and its `effect` on the `predicted` one.
+
+    `by` is words or characters; by default, what the model reads.
+    """
+    from lab.ctr.models import load
+
+    check_range("position", position, 0, 10**6, whole=True)
+    saved = open_run(run, CLICK_MODEL)
+    check_choice("--by", by := by or ("characters" if "char" in saved.recipe.method else "words"), tuple(PIECES))
+    model, texts = load(saved), {"query": query, "title": title, "description": description, "url": url}
+    row = open_table(pd.DataFrame([texts])).texts().assign(**dict.fromkeys(model.columns, "") | {"position": position})
+    effects = explain(model, row, by)
+    effects.attrs["simulated"] = saved.facts["simulated"]
+    return effects

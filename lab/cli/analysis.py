@@ -1,0 +1,117 @@
+"""`lab ctr evaluate`, `compare`, `terms` and `explain`."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import lab
+from lab.cli.click_tables import as_record, print_results
+from lab.cli.clicks import Columns, DateFormat, Log, Model, Vectors, mapping
+from lab.cli.common import Device, Json, RunOut, Threads, print_frame, print_json, print_table, setting
+from lab.errors import check_range
+
+commands = typer.Typer()
+Tail = Annotated[float, Option(help="The tail is below this share of the most frequent item's impressions.")]
+Head = Annotated[float, Option(help="The head is from this share on.")]
+
+
+@commands.command()
+def evaluate(
+    table: Log,
+    more_scores: Annotated[list[str] | None, Argument(hidden=True, metavar="[--score COLUMN...]")] = None,
+    score: Annotated[list[str] | None, setting("One or more score columns.", "predicted_ctr")] = None,
+    earlier: Annotated[str | None, Option(metavar="LOG", help="The training period: adds AUC by frequency.")] = None,
+    tail: Tail = 1e-6,
+    head: Head = 1e-2,
+    columns: Columns = None,
+    as_json: Json = False,
+) -> None:
+    """Score predictions: AUC, log loss and calibration, also by position and frequency."""
+    names = [*(score or []), *(more_scores or [])] or ["predicted_ctr"]
+    results = lab.evaluate_ctr(table, names, earlier=earlier, tail=tail, head=head, columns=mapping(columns))
+    print_json(as_record(results)) if as_json else print_results(results, curves=True)
+
+
+@commands.command()
+def compare(
+    context: typer.Context,
+    log: Log,
+    later: Annotated[str | None, Argument(help="A later period to test on. Without one, LOG is split.")] = None,
+    out: RunOut = None,
+    models: Annotated[
+        list[str] | None, Option("--model", help="Only this one, and the baseline. May be repeated.")
+    ] = None,
+    vectors: Vectors = None,
+    tail: Tail = 1e-6,
+    head: Head = 1e-2,
+    seed: Annotated[int, Option(help="Random seed.")] = 1,
+    threads: Threads = None,
+    device: Device = "cpu",
+    columns: Columns = None,
+    date_format: DateFormat = None,
+    as_json: Json = False,
+) -> None:
+    """Train every model that a log allows, and compare them with a baseline that reads no text."""
+    options = {name: value for name, value in context.params.items() if name != "as_json"}
+    results = lab.compare_ctr(**options | {"columns": mapping(columns), "models": models or ()})
+    if as_json:
+        return print_json(as_record(results) | {"notes": results.notes, "run": str(results.path)})
+    print_results(results, curves=False)
+    print(
+        *results.notes,
+        f"Saved as {results.path}. For the charts, run: lab app" + (f" --run {out}" if out else ""),
+        sep="\n",
+    )
+
+
+@commands.command()
+def terms(
+    log: Log,
+    out: Annotated[str | None, Option(metavar="FILE", help="Write all terms: .csv, .tsv, .parquet or .xlsx.")] = None,
+    top: Annotated[int, Option(help="Rows to print of each table.")] = 20,
+    min_impressions: Annotated[int, Option(help="Rarer terms are left out.")] = 20,
+    columns: Columns = None,
+    date_format: DateFormat = None,
+    as_json: Json = False,
+) -> None:
+    """Find the query words and spellings that get more or fewer clicks than expected."""
+    from lab.figures.tables import term_rows
+
+    check_range("top", top, 1, 10**9, whole=True)
+    found = lab.review_ctr_terms(
+        log, out, min_impressions=min_impressions, columns=mapping(columns), date_format=date_format
+    )
+    tables = {"words": found.words, "variants": found.variants}
+    if as_json:
+        return print_json(
+            {name: table.to_dict("records") for name, table in tables.items()} | {"simulated": found.simulated}
+        )
+    for title, table in zip(("Words", "Groups of spelling variants"), tables.values(), strict=True):
+        title += " (simulated clicks)" * found.simulated
+        counted = f"{title}: {(table['review'] != '').sum():,} of {len(table):,} to review"
+        print_frame(counted, term_rows(table[:top]), text_columns=2) if len(table) else print(f"{title}: none.\n")
+    print("Expected clicks come from the ad and where it was shown, learned on other queries. These are candidates for")
+    print("review, not causes: a query counts toward each of its words.")
+
+
+@commands.command()
+def explain(
+    run: Model,
+    query: Annotated[str, Option(help="The search.")],
+    title: Annotated[str, Option(help="The ad's title.")],
+    description: Annotated[str, Option(help="Its description.")] = "",
+    url: Annotated[str, Option(help="Its address.")] = "",
+    position: Annotated[int, Option(help="For the models that see it.")] = 1,
+    by: Annotated[str | None, setting("words or characters.", "what the model reads")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show which words or characters move one prediction."""
+    effects = lab.explain_ctr(run, query, title, description, url, position=position, by=by)
+    predicted, simulated = effects["predicted"].iloc[0], effects.attrs["simulated"]
+    if as_json:
+        pieces = effects.drop(columns="predicted").to_dict("records")
+        return print_json({"predicted_ctr": predicted, "pieces": pieces, "simulated": simulated})
+    rows = [(row.field, row.piece, f"{row.without:.4f}", f"{row.effect:+.4f}") for row in effects.itertuples()]
+    heading = f"Predicted click rate {predicted:.4f}" + (", by a model of simulated clicks" if simulated else "")
+    print_table(heading, ["in", "piece", "without it", "its effect"], rows, text_columns=2)

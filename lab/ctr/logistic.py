@@ -1,0 +1,62 @@
+"""Logistic regression on counts, for FELR, the baseline without text, Search2Vec's calibration and the stacks.
+
+Weights are one array, with the intercept last.
+"""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from lab.metrics.auc import log_loss
+from lab.progress import Report, silent
+
+INVERSE_PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # scikit-learn's C, tried until the loss rises
+
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
+Examples = tuple[Matrix, np.ndarray, np.ndarray]  # features, clicks, impressions
+
+
+def weighted(x: Matrix, clicks: np.ndarray, impressions: np.ndarray) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    """For scikit-learn: a row is a positive example weighted by its clicks, and a negative one by the rest."""
+    weights = np.concatenate([clicks, impressions - clicks]).astype(float)
+    if not 0 < clicks.sum() < impressions.sum():  # a short validation period: add half an example of each kind
+        weights += 0.5 / len(clicks)
+    examples = np.flatnonzero(weights)
+    return x[examples % len(clicks)], examples < len(clicks), weights[examples]
+
+
+def probability(x: Matrix, weights: np.ndarray) -> np.ndarray:
+    return expit(x @ weights[:-1] + weights[-1])
+
+
+def _path(examples: Examples, inverse_penalties: Iterable[float]) -> Iterator[np.ndarray]:
+    regression, arguments = LogisticRegression(solver="newton-cg", warm_start=True, tol=1e-5), weighted(*examples)
+    for c in inverse_penalties:
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            regression.set_params(C=c).fit(*arguments)
+        yield np.append(regression.coef_[0], regression.intercept_)
+
+
+def fit(examples: Examples) -> np.ndarray:
+    """For a few features, which need little penalty."""
+    return next(_path(examples, [1.0]))
+
+
+def tune(train: Examples, validation: Examples, report: Report = silent) -> tuple[np.ndarray, pd.DataFrame]:
+    """The weights at the best L2 penalty, and the validation loss of each penalty tried."""
+    tried: list[tuple[float, float]] = []
+    for c, weights in zip(INVERSE_PENALTIES, _path(train, INVERSE_PENALTIES), strict=True):
+        tried.append((c, log_loss(probability(validation[0], weights), *validation[1:])))
+        report(len(tried) / len(INVERSE_PENALTIES), f"C = {c}")
+        if len(tried) > 1 and tried[-1][1] > tried[-2][1]:
+            break
+        best = weights
+    history = pd.DataFrame(tried, columns=["c", "validation_loss"])
+    return best, history.assign(kept=history.index == history["validation_loss"].idxmin())

@@ -1,0 +1,27 @@
+"""Which words or characters moved one prediction: take each away in turn, and predict again."""
+
+import pandas as pd
+import regex
+
+from lab.ctr.models import ClickModel
+from lab.data.clicks import TEXT
+from lab.errors import LabError
+
+PIECES = {"words": regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+"), "characters": regex.compile(r"(?!\s)\X")}
+LONGEST = 2000  # characters of a query and an ad together
+
+
+def explain(model: ClickModel, row: pd.DataFrame, by: str) -> pd.DataFrame:
+    """One row a piece of the texts: the `predicted` click rate, that `without` the piece, and the `effect`."""
+    texts = row[TEXT].iloc[0]
+    if texts.str.len().sum() > LONGEST:
+        raise LabError(f"The query and the ad have more than {LONGEST:,} characters, the limit for an explanation.")
+    pieces = [(name, match) for name, text in texts.items() for match in PIECES[by].finditer(text)]
+    if not pieces:
+        raise LabError(f"The query and the ad hold no {by} to explain.")
+    variants = row.iloc[[0] * (1 + len(pieces))].reset_index(drop=True)
+    for i, (name, match) in enumerate(pieces, 1):
+        variants.loc[i, name] = " ".join((match.string[: match.start()] + match.string[match.end() :]).split())
+    predicted, *without = model.predict(variants)
+    table = pd.DataFrame([(name, m.start(), m[0]) for name, m in pieces], columns=["field", "start", "piece"])
+    return table.assign(predicted=predicted, without=without, effect=predicted - pd.Series(without))
