@@ -78,7 +78,7 @@ def main() -> None:
                 watch(page, url, psutil.Process(demo.pid), started)
                 for name, link in PAGES.items() if options.screenshots else ():
                     page.goto(f"{url}/{link}")
-                    page.locator(".js-plotly-plot").wait_for()
+                    page.locator(".js-plotly-plot").first.wait_for()
                     time.sleep(2)
                     page.screenshot(path=options.screenshots / f"{name}.png")
             finally:

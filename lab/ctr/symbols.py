@@ -52,9 +52,7 @@ class Symbols:
         rows = np.array([self._numbers.get(symbol, 0) for symbol in read])
         if self.pretrained:
             vectors = self.pretrained.lookup(read)
-            for i in np.flatnonzero(
-                ~vectors.any(axis=1)
-            ):  # unknown: a random vector, the same wherever the word stands
+            for i in np.flatnonzero(~vectors.any(axis=1)).tolist():  # unknown: random, and the same everywhere
                 vectors[i] = np.random.default_rng(zlib.crc32(read[i].encode())).standard_normal(self.dim)
             vectors = unit(vectors)
         else:

@@ -83,7 +83,7 @@ PRESETS = {
     "demo": Preset(
         "demo",
         corpus="demo",
-        training={"epochs": 10},
+        training={"epochs": 7},
         buckets=200_000,
         chapter3=Chapter3("demo", temperatures=(3, 1, 10), caps=(2, 1, 4)),
         chapter4=Chapter4(alphas=(0.25,), retrofit_steps=3_000),
@@ -119,7 +119,7 @@ PRESETS = {
             treebank="ud-ewt",
             other_language="German",
         ),
-        chapter5=Chapter5(250_000, "demo", {"epochs": 4}, {"epochs": 3}, 100_000, 10_000),
+        chapter5=Chapter5(200_000, "demo", {"epochs": 4}, {"epochs": 3}, 100_000, 10_000),
     ),
 }
 

@@ -18,7 +18,7 @@ LOG = pd.DataFrame(
 
 def test_features_against_values_worked_out_on_paper():
     pairs = distinct_pairs(LOG)
-    match, other = dense_features(pairs, Statistics.fit(pairs))[pairs.of_row]
+    match, other = dense_features(pairs, Statistics.fit(pairs)).to_numpy()[pairs.of_row]
     assert match[:3].tolist() == pytest.approx([math.log(4), math.log(13), 1])  # words, letters, brand
     assert other[2] == 0
     # The title shares 2 of 3 words, 1 of 2 bigrams, and 8 of 12 trigrams.
