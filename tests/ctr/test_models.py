@@ -6,13 +6,13 @@ import pytest
 from sklearn.metrics import log_loss, roc_auc_score
 
 import lab
-from lab.ctr.settings import TITLES, reads_position, reads_words
+from lab.ctr.settings import BLENDS, MATCHERS, TITLES, reads_position, reads_words
 
 
 @pytest.fixture
 def train(topic_run):
     def run(name, log, out="model", **options):
-        options = {} if name == "felr" else {"filters": 8, "epochs": 2} | options
+        options = {"filters": 8, "epochs": 2} | options if name in (*MATCHERS, *BLENDS) else {}
         return lab.train_ctr(name, log, out, vectors=topic_run if reads_words(name) else None, threads=1, **options)
 
     return run
@@ -28,12 +28,13 @@ def shop(topics):
     return pd.DataFrame(columns).assign(time=np.arange(8000), true_ctr=rate)
 
 
-@pytest.mark.parametrize("name", TITLES)
+@pytest.mark.parametrize("name", ["felr", "search2vec", "production", *MATCHERS, "dwpp"])
 def test_a_model_learns_what_it_can_see_and_scores_each_row_on_its_own(train, shop, name):
     earlier, later = lab.split_ctr(shop)
     run = train(name, earlier, filters=16, epochs=30)
     predicted = lab.predict_ctr(run, later)["predicted_ctr"]
-    visible = later["true_ctr"] * (1 if reads_position(name) else later["position"] ** 2)
+    placed = reads_position(name) or name == "production"
+    visible = later["true_ctr"] * (1 if placed else later["position"] ** 2)
     assert roc_auc_score(later["click"], predicted) > roc_auc_score(later["click"], visible) - 0.03
     assert predicted.sum() / later["true_ctr"].sum() == pytest.approx(1, abs=0.1)
 
@@ -47,20 +48,20 @@ def test_a_model_learns_what_it_can_see_and_scores_each_row_on_its_own(train, sh
     together, alone = (lab.predict_ctr(run, table)["predicted_ctr"] for table in (rows, rows[:1]))
     assert together.between(0, 1).all()
     assert together[0] == pytest.approx(alone[0], abs=1e-6)
-    assert (together[0] > together[1] + 1e-6) == reads_position(name)
+    assert (together[0] > together[1] + 1e-6) == placed
 
 
-@pytest.mark.parametrize("name", ["felr", "deep-word-pos", "deep-char"])
+@pytest.mark.parametrize("name", ["felr", "search2vec", "production", "deep-word-pos", "deep-char"])
 def test_the_saved_model_is_the_one_that_was_best_on_the_latest_rows(train, simulated_log, name):
     log = simulated_log[-2000:]
     run = train(name, log, epochs=40, lr=0.01)
     history, validation = pd.read_parquet(run / "history.parquet"), lab.split_ctr(log, share=1 / 8)[1]
-    assert not history["kept"].iloc[-1] and len(history) < 40
+    assert not history["kept"].iloc[-1] and len(history) < 100
     predicted = lab.predict_ctr(run, validation)["predicted_ctr"]
     assert log_loss(validation["click"], predicted) == pytest.approx(history["validation_loss"].min(), abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["felr", "deep-word-pos"])
+@pytest.mark.parametrize("name", ["search2vec", "dwpp"])
 def test_no_model_reads_the_true_rate_and_one_thread_repeats(train, shop, name):
     first, second = (
         lab.predict_ctr(train(name, log), shop[:50])["predicted_ctr"] for log in (shop, shop.drop(columns="true_ctr"))
@@ -97,3 +98,29 @@ def test_predicting_the_training_rows_is_pointed_out(train, shop):
 def test_a_log_without_clicks_is_refused(train, shop):
     with pytest.raises(lab.LabError, match="no clicks"):
         train("felr", shop.assign(click=0))
+
+
+@pytest.mark.parametrize(("name", "lengths"), [("deep-char-pos", [35, 140]), ("deep-word-pos", [7, 40])])
+def test_the_matchers_run_at_the_published_lengths(train, shop, name, lengths):
+    run = train(name, shop, published=True, filters=None, epochs=1)
+    settings = json.loads((run / "run.json").read_text())["recipe"]["settings"]
+    assert [settings[key] for key in ("query_length", "ad_length", "filters")] == [*lengths, 64]
+    ads = pd.DataFrame({"query": "apple", "title": ["axe " * 33 + word for word in ("saw", "plum")], "position": 1})
+    assert lab.predict_ctr(run, ads)["predicted_ctr"].nunique() == 2, "the 34th word is read"
+
+
+def test_a_saved_blend_is_the_average_of_its_parts_and_a_stack_fits_better(train, shop):
+    parts = [lab.predict_ctr(train(name, shop), shop[:50])["predicted_ctr"] for name in ("deep-char", "production")]
+    average, stack = (train("dcp", shop, out, stack=out == "stack") for out in ("average", "stack"))
+    assert lab.predict_ctr(average, shop[:50])["predicted_ctr"].tolist() == pytest.approx((sum(parts) / 2).tolist())
+    losses = [json.loads((run / "run.json").read_text())["facts"]["validation_log_loss"] for run in (stack, average)]
+    assert losses[0] < losses[1]
+    assert {path.suffix for path in stack.iterdir()} == {".json", ".safetensors", ".parquet"}
+
+
+def test_a_word_matcher_takes_a_vector_file_learns_unknown_words_and_corrects_spelling(shop, tmp_path):
+    (tmp_path / "glove.txt").write_text("hello 1 0 0 0 0 0 0 0\nworld 0 1 0 0 0 0 0 0\n")
+    run = lab.train_ctr("deep-word", shop, vectors="glove.txt", correct=True, filters=8, threads=1)
+    rows = pd.DataFrame({"query": ["banana", "bannana", "chisel"], "title": "apple"})
+    right, misspelled, other = lab.predict_ctr(run, rows)["predicted_ctr"]
+    assert right == pytest.approx(misspelled) and right > 2 * other

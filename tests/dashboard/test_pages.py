@@ -78,3 +78,10 @@ def test_pages_show_what_is_finished_so_far(trained_home, home, monkeypatch):
 def test_a_users_own_run_is_shown(topic_run, monkeypatch):
     monkeypatch.setenv("LAB_APP_RUNS", str(topic_run))
     assert open_page("neighborhoods").dataframe[0].value.equals(lab.load(topic_run).neighbors("guitar"))
+
+
+def test_a_comparison_opens_on_the_clicks_page(simulated_log):
+    results = lab.compare_ctr(simulated_log[:2000].drop(columns="true_ctr"), models="felr")
+    app = open_page("clicks")
+    assert traces(app) == ["No text", "FELR", "impressions"] and app.subheader[0].value == "Clicks"
+    assert app.dataframe[0].value["AUC (95% interval)"][0].startswith(f"{results.summary['auc'].max():.3f}")

@@ -49,3 +49,15 @@ def test_row_order_changes_nothing(periods):
 def test_intervals_resample_whole_queries(periods):
     once, thrice = (lab.evaluate_ctr(pd.concat([periods[1]] * n), "true_ctr").summary for n in (1, 3))
     assert once[["low", "high"]].to_numpy() == pytest.approx(thrice[["low", "high"]].to_numpy())
+
+
+def test_segments_positions_and_reliability_equal_a_plain_count(periods):
+    earlier, later = periods
+    results = lab.evaluate_ctr(later, "true_ctr", earlier=earlier, tail=0.01, head=0.1)
+    nf = later["query"].map(earlier["query"].value_counts(normalize=False)).fillna(0) / earlier["query"].value_counts().max()
+    bands = pd.cut(nf, [0, 0.01, 0.1, 2], right=False)
+    for table, groups in ((results.segments.query("by == 'query'"), bands), (results.positions, "position")):
+        expected = [roc_auc_score(rows["click"], rows["true_ctr"]) for _, rows in later.groupby(groups)]
+        assert table["auc"].tolist() == pytest.approx(expected)
+    bins = later.groupby(pd.qcut(later["true_ctr"], 10))[["true_ctr", "click"]].mean()
+    assert results.reliability[["predicted", "observed"]].to_numpy() == pytest.approx(bins.to_numpy(), abs=0.01)
