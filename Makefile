@@ -8,7 +8,7 @@ demo: install
 	exec $(BIN)/lab demo $(ARGS)
 
 test: install
-	$(BIN)/python -m pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal -rs $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -3,7 +3,11 @@
 from lab.dashboard.frame import show
 
 show(
+    ("overview", "Overview", ":material/fact_check:"),
     ("neighborhoods", "Neighborhoods", ":material/hub:"),
+    ("policy", "Context policy", ":material/swap_horiz:"),
     ("misspellings", "Misspellings", ":material/spellcheck:"),
     ("clicks", "Clicks", ":material/ads_click:"),
+    ("train", "Train", ":material/model_training:"),
+    ("your_data", "Your data", ":material/upload_file:"),
 )

@@ -1,6 +1,6 @@
 """`lab demo` from an empty LAB_HOME, watched in Chromium: time to each page's first result, and memory.
 
-    python benchmarks/demo.py [--home DIR] [--screenshots DIR]
+    python benchmarks/demo.py [--home DIR]
 
 Memory is the peak of the summed resident sizes of the app and its trainer, without the browser.
 Chromium is found on PATH, or named by LAB_CHROMIUM.
@@ -21,7 +21,11 @@ import psutil
 from common import print_machine, print_markdown
 from playwright.sync_api import Page, sync_playwright
 
-PAGES = {"neighborhoods": "?word=resturant", "misspellings": "misspellings", "clicks": "clicks"}
+PAGES = {  # page -> what shows once it has a model of this machine's
+    "neighborhoods": "[data-testid=stDataFrame]",
+    "misspellings?results=Your+runs": ".js-plotly-plot",
+    "clicks?results=Your+runs": ".js-plotly-plot",
+}
 
 
 def resident_bytes(process: psutil.Process) -> int:
@@ -33,7 +37,7 @@ def resident_bytes(process: psutil.Process) -> int:
 
 
 def watch(page: Page, url: str, process: psutil.Process, started: float) -> None:
-    """Stay on each page until it shows a chart, then on the first until the progress bar is gone."""
+    """Stay on each page until it shows a result, then on the first until the progress bar is gone."""
     reached, peak = {}, 0
 
     def wait(name: str, selector: str, present: bool = True) -> None:
@@ -47,13 +51,11 @@ def watch(page: Page, url: str, process: psutil.Process, started: float) -> None
 
     page.goto(url)
     wait("the app shows progress", "[data-testid=stProgress]")
-    for name in PAGES:
-        page.get_by_role("link", name=name).click()
-        page.get_by_role("heading", name=name).wait_for()
-        time.sleep(1)  # for the last page's chart to go
-        wait(f"first chart on {name}", ".js-plotly-plot")
-    page.get_by_role("link", name="neighborhoods").click()
-    page.get_by_role("heading", name="neighborhoods").wait_for()
+    for link, result in PAGES.items():
+        page.goto(f"{url}/{link}")
+        wait(f"first result on {link.partition('?')[0]}", result)
+    page.goto(f"{url}/neighborhoods")
+    page.locator(PAGES["neighborhoods"]).first.wait_for()
     wait("everything trained", "[data-testid=stProgress]", present=False)
     print_markdown(["", "after"], [*reached.items(), ("peak memory", f"{peak / 1e9:.1f} GB")])
 
@@ -61,7 +63,6 @@ def watch(page: Page, url: str, process: psutil.Process, started: float) -> None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--home", help="a new folder that keeps the runs afterwards")
-    parser.add_argument("--screenshots", type=Path, help="a folder for a picture of each finished page")
     options = parser.parse_args()
     if options.home and Path(options.home).exists():
         parser.error("--home must not exist yet")
@@ -76,11 +77,6 @@ def main() -> None:
                 assert demo.stdout
                 url = re.findall(r"http://\S+", demo.stdout.readline())[0]
                 watch(page, url, psutil.Process(demo.pid), started)
-                for name, link in PAGES.items() if options.screenshots else ():
-                    page.goto(f"{url}/{link}")
-                    page.locator(".js-plotly-plot").first.wait_for()
-                    time.sleep(2)
-                    page.screenshot(path=options.screenshots / f"{name}.png")
             finally:
                 demo.terminate()
 

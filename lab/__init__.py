@@ -8,12 +8,13 @@ from typing import Any
 
 _HOMES = {
     "lab.errors": ("LabError", "LabWarning"),
-    "lab.api.embeddings": ("load", "train", "neighbors", "evaluate"),
+    "lab.api.embeddings": ("load", "train", "neighbors", "evaluate", "export"),
     "lab.api.misspellings": ("retrofit", "misspell", "misspell_text"),
-    "lab.api.experiments": ("experiment", "list_experiments", "list_data", "fetch_data"),
+    "lab.api.experiments": ("experiment", "list_experiments", "write_report", "list_data", "fetch_data"),
     "lab.api.clicks": ("simulate_ctr", "split_ctr", "train_ctr", "predict_ctr", "evaluate_ctr"),
     "lab.api.analysis": ("compare_ctr", "review_ctr_terms", "explain_ctr"),
-    "lab.api.workspace": ("list_runs", "train_demo", "open_notebooks"),
+    "lab.api.estimators": ("TextEmbedder", "ClickClassifier"),
+    "lab.api.workspace": ("list_runs", "remove_runs", "train_demo", "open_notebooks"),
     "lab.dashboard.server": ("open_app",),
 }
 __all__ = [name for names in _HOMES.values() for name in names]

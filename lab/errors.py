@@ -1,7 +1,11 @@
 """What the lab raises and warns of. Messages give the file, the cause and the remedy."""
 
+import logging
 import math
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class LabError(ValueError):
@@ -20,6 +24,26 @@ class LabWarning(UserWarning):
 
 def warn(message: str) -> None:
     warnings.warn(message, LabWarning, stacklevel=3)
+
+
+def report_rows(source: str, used: int, dropped: dict[str, int], unit: str = "rows") -> None:
+    """Say what a reader used, and how much it dropped for each reason. The command line prints it once it succeeds."""
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items() if count)
+    logging.getLogger("lab").info("%s", f"{source}: used {used:,} {unit}, and dropped {reasons or 'none'}.")
+
+
+@contextmanager
+def reports() -> Iterator[list[str]]:
+    """Collects what this thread's readers report."""
+    logger, handler, found, thread = logging.getLogger("lab"), logging.Handler(), list[str](), threading.get_ident()
+    handler.addFilter(lambda record: record.thread == thread and record.getMessage() not in found)
+    handler.emit = lambda record: found.append(record.getMessage())  # type: ignore[method-assign]
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield found
+    finally:
+        logger.removeHandler(handler)
 
 
 def check_range(name: str, value: float, low: float, high: float, *, whole: bool = False) -> None:

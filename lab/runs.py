@@ -4,8 +4,10 @@ It is written under a hidden name and renamed when whole, so a folder with a run
 complete. A recipe says what a run is made of; equal recipes share one folder under the lab's home.
 """
 
+import glob
 import hashlib
 import json
+import os
 import platform
 import re
 import shutil
@@ -21,6 +23,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow
 from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
@@ -67,6 +70,12 @@ class Contents:
         self.tables |= {f"{name}.{key}": table for key, table in part.tables.items()}
         self.facts[name] = part.facts
 
+    def array(self, name: str) -> np.ndarray:
+        return self.arrays[name]
+
+    def table(self, name: str) -> pd.DataFrame:
+        return self.tables[name]
+
 
 @dataclass(frozen=True)
 class Run:
@@ -76,7 +85,7 @@ class Run:
     facts: dict[str, Any]
     created: str
     seconds: float
-    files: list[str]
+    files: dict[str, int]  # name -> bytes
     prefix: str = ""  # of a part's arrays and tables
 
     def part(self, name: str) -> "Run":
@@ -87,28 +96,38 @@ class Run:
         return sum(file.stat().st_size for file in self.path.iterdir())
 
     def array(self, name: str) -> np.ndarray:
-        with _reading(self.path), safe_open(self.path / "arrays.safetensors", "numpy") as arrays:
+        with reading(self.path), safe_open(self.path / "arrays.safetensors", "numpy") as arrays:
             return arrays.get_tensor(self.prefix + name)
 
     def table(self, name: str) -> pd.DataFrame:
-        with _reading(self.path):
+        with reading(self.path):
             return pd.read_parquet(self.path / f"{self.prefix}{name}.parquet")
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
+    """Whatever goes wrong in here is the run's damage."""
     try:
         yield
     except LabError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-        raise LabError(f"The run {path} is damaged ({error}). Delete it and train it again.") from error
+    except (
+        OSError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+        pyarrow.ArrowException,
+    ) as error:
+        raise LabError(f"The run {path} is damaged ({error}). Remove it and train it again.") from error
 
 
-def _read(path: Path) -> Run:
+def _read(path: Path, whole: bool = True) -> Run:
     if not (path / "run.json").is_file():
         raise LabError(f"{path} is not a run: a run is a folder with a run.json. `lab runs` lists yours.")
-    with _reading(path):
+    with reading(path):
         record = json.loads((path / "run.json").read_text(encoding="utf-8"))
         if not isinstance(record, dict) or record.get("type") != _MARK:
             raise LabError(f"{path} is not a run: its run.json was written by another program.")
@@ -118,23 +137,31 @@ def _read(path: Path) -> Run:
                 "Upgrade embedding-lab."
             )
         fields = {name: record[name] for name in ("id", "facts", "created", "seconds", "files")}
+        for name, size in record["files"].items() if whole else ():
+            if (path / name).stat().st_size != size:
+                raise ValueError(f"{name} no longer has its {size:,} bytes")
         return Run(path=path, recipe=Recipe(**record["recipe"]), **fields)
 
 
-def list_all() -> list[Run]:
+def folders() -> list[Path]:
+    return sorted((home() / "runs").glob("[!.]*/"))
+
+
+def list_all(complain: Callable[[str], None] = warn) -> list[Run]:
     """The runs under the lab's home, oldest first. One that cannot be read is a warning."""
     found = []
-    for path in sorted((home() / "runs").glob("[!.]*/")):
+    for path in folders():
         try:
             found.append(_read(path))
         except LabError as error:
-            warn(str(error))
+            complain(f"{error} `lab runs --remove {path.name}` removes it.")
     return sorted(found, key=lambda run: run.created)
 
 
 def open_run(place: PathLike, *kinds: str) -> Run:
     """Open a run by its path, or by its name under the lab's home (the newest, if several share it)."""
     path = Path(place).expanduser()
+    _restore(path)
     if (path / "run.json").exists():
         run = _read(path)
     else:
@@ -164,15 +191,40 @@ class Job:
         if out is not None:
             path = Path(out).expanduser().resolve()
             _check_replaceable(path)
-            return _write(path, self.recipe, self.build)
+            with _alone(path):
+                return _write(path, self.recipe, self.build)
         path = self.recipe.path
         if not self.done:
-            with FileLock(home() / "locks" / f"{self.recipe.key}.lock"):
-                for leftover in path.parent.glob(f".{path.name}.*"):  # of a killed process
-                    shutil.rmtree(leftover, ignore_errors=True)
+            with _alone(path):
                 if not self.done:  # another process may have built it while we waited
                     _write(path, self.recipe, self.build)
         return _read(path)
+
+
+def _leftovers(path: Path, role: str) -> list[Path]:
+    return list(path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.{role}"))
+
+
+def _restore(path: Path) -> None:
+    """If a process was killed between moving a run aside and putting its successor in place, bring it back."""
+    for old in [] if path.exists() else _leftovers(path, "old")[:1]:
+        old.rename(path)
+
+
+@contextmanager
+def _alone(path: Path) -> Iterator[None]:
+    """Wait for any other writer of this run, and clear away what a killed one left."""
+    with FileLock(home() / "locks" / f"{hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]}.lock"):
+        _restore(path)
+        for leftover in _leftovers(path, "draft") + _leftovers(path, "old"):
+            shutil.rmtree(leftover, ignore_errors=True)
+        yield
+
+
+def remove(path: Path) -> None:
+    """It loses its name at once, so no half-removed run is ever seen."""
+    with _alone(path):
+        shutil.rmtree(path.rename(path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")))
 
 
 def library_versions() -> dict[str, str]:
@@ -190,7 +242,7 @@ def _check_replaceable(path: Path) -> None:
     if path.is_dir() and not any(path.iterdir()):
         return
     try:
-        own = {"run.json", ".DS_Store", *_read(path).files}
+        own = {"run.json", ".DS_Store", *_read(path, whole=False).files}
     except LabError:
         raise LabError(f"--out {path} exists and is not a run, so it stays. Choose another name.") from None
     if others := sorted(file.name for file in path.iterdir() if file.name not in own):
@@ -204,8 +256,8 @@ def _write(path: Path, recipe: Recipe, build: Callable[[], Contents]) -> Run:
     contents = build()
     identity = uuid.uuid4().hex
     draft, replaced = (path.with_name(f".{path.name}.{identity[:8]}.{role}") for role in ("draft", "old"))
-    draft.mkdir(parents=True)
     try:
+        draft.mkdir(parents=True)
         if contents.arrays:
             arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
             save_file(arrays, draft / "arrays.safetensors")
@@ -219,7 +271,7 @@ def _write(path: Path, recipe: Recipe, build: Callable[[], Contents]) -> Run:
             "facts": contents.facts,
             "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
             "seconds": round(time.perf_counter() - started, 2),
-            "files": sorted(file.name for file in draft.iterdir()),
+            "files": {file.name: file.stat().st_size for file in sorted(draft.iterdir())},
             "libraries": library_versions(),
         }
         (draft / "run.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")

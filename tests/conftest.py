@@ -7,7 +7,6 @@ from hypothesis import settings
 import lab
 from lab.cli import main
 
-os.environ.setdefault("GOMP_SPINCOUNT", "20000")  # as the command line does, before torch loads
 settings.register_profile("lab", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("lab")
 
@@ -29,7 +28,9 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def _trained_home(tmp_path_factory):
-    path = tmp_path_factory.mktemp("trained")
+    """Parallel workers share it: the second waits for the first, as any two trainers do."""
+    base = tmp_path_factory.getbasetemp()
+    path = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LAB_HOME", str(path))
         lab.train_demo("tiny")

@@ -1,4 +1,6 @@
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +31,7 @@ def test_out_replaces_a_run_and_fills_an_empty_folder(tmp_path):
     Path("out").mkdir()
     job(1.0).run("out")
     assert job(2.0).run("out").array("x") == 2
-    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert {path.name for path in tmp_path.iterdir()} == {"out", "home"}
 
 
 @pytest.mark.parametrize("file", ["out", "out/notes.txt", "out/run.json"])
@@ -56,12 +58,12 @@ def test_a_failed_write_leaves_the_earlier_run_and_nothing_else(tmp_path, monkey
     monkeypatch.setattr(runs, "save_file", disk_full)
     with pytest.raises(lab.LabError, match="No space left"):
         job(2.0).run("out")
-    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert {path.name for path in tmp_path.iterdir()} == {"out", "home"}
     assert open_run("out", VECTORS).array("x") == 1
 
 
 def test_what_a_killed_process_left_is_ignored_and_then_removed(home):
-    leftover = job().recipe.path.with_name(f".{job().recipe.path.name}.1234.draft")
+    leftover = job().recipe.path.with_name(f".{job().recipe.path.name}.1234abcd.draft")
     leftover.mkdir(parents=True)
     assert lab.list_runs().empty
     job().run()
@@ -73,16 +75,45 @@ def test_a_name_cannot_leave_the_runs_folder(home):
 
 
 def test_damaged_and_newer_runs_get_a_message_and_hide_no_other():
-    damaged, newer, cut = (job(value).run() for value in (1.0, 2.0, 3.0))
+    damaged, newer, cut, whole = (job(value).run() for value in (1.0, 2.0, 3.0, 4.0))
     (damaged.path / "run.json").write_text("{")
     record = json.loads((newer.path / "run.json").read_text())
     (newer.path / "run.json").write_text(json.dumps(record | {"format": 99}))
     (cut.path / "arrays.safetensors").write_bytes(b"\x10")
     with pytest.warns(lab.LabWarning) as caught:
-        assert lab.list_runs()["path"].tolist() == [str(cut.path)]
+        assert lab.list_runs()["path"].tolist() == [str(whole.path)]
     assert sorted(("is damaged" in str(w.message), "format 99" in str(w.message)) for w in caught) == [
         (False, True),
+        (True, False),
         (True, False),
     ]
     with pytest.raises(lab.LabError, match="damaged"):
         cut.array("x")
+
+
+def test_runs_are_removed_by_name_and_nothing_else_is(cli, home):
+    first, second, other = job(1.0).run(), job(2.0).run(), job(name="other").run()
+    (other.path / "run.json").write_text("damaged")
+    (home / "keep").mkdir()
+    for name in (first.recipe.name, "../keep", "..", "", "*"):
+        assert cli("runs", "--remove", "other", "--remove", name)[0] == 2
+    assert cli("runs", "--remove", "other", "--remove", first.path.name)[0] == 0
+    assert list((home / "runs").iterdir()) == [second.path] and (home / "keep").is_dir()
+
+
+def test_a_kill_between_the_two_renames_loses_no_run(tmp_path):
+    job(1.0).run("out")
+    (tmp_path / "out").rename(tmp_path / ".out.1234abcd.old")
+    assert open_run("out", VECTORS).array("x") == 1
+
+
+def test_the_same_run_started_twice_is_built_once():
+    built = []
+
+    def build():
+        built.append(time.sleep(0.2))
+        return job().build()
+
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: Job(job().recipe, build).run(), range(2))
+    assert first.id == second.id and len(built) == 1

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lab.api.clicks import check_outputs, log_name, starting_vectors
 from lab.ctr.jobs import training_log
+from lab.ctr.models import load
 from lab.ctr.settings import TITLES, reads_words
 from lab.data.clicks import CONTEXT, ColumnMap, Table, open_table
 from lab.data.splits import has_times
@@ -14,7 +15,7 @@ from lab.data.tables import write_table
 from lab.embeddings.settings import Resources
 from lab.errors import LabError, check_choice, check_range, warn
 from lab.evaluation.clicks import ClickResults
-from lab.evaluation.explanations import PIECES, explain
+from lab.evaluation.explanations import PIECES, as_rows, explain, pieces_read
 from lab.evaluation.frequencies import Bands
 from lab.evaluation.terms import AMOUNTS, Terms, review_terms
 from lab.experiments import compare
@@ -125,13 +126,10 @@ def explain_ctr(
 
     `by` is words or characters; by default, what the model reads.
     """
-    from lab.ctr.models import load
-
     check_range("position", position, 0, 10**6, whole=True)
     saved = open_run(run, CLICK_MODEL)
-    check_choice("--by", by := by or ("characters" if "char" in saved.recipe.method else "words"), tuple(PIECES))
+    check_choice("--by", by := by or pieces_read(saved), tuple(PIECES))
     model, texts = load(saved), {"query": query, "title": title, "description": description, "url": url}
-    row = open_table(pd.DataFrame([texts])).texts().assign(**dict.fromkeys(model.columns, "") | {"position": position})
-    effects = explain(model, row, by)
+    effects = explain(model, as_rows(model, pd.DataFrame([texts]), position), by)
     effects.attrs["simulated"] = saved.facts["simulated"]
     return effects

@@ -8,18 +8,20 @@ import pandas as pd
 
 from lab.data import benchmarks, named
 from lab.data.benchmarks import WordList
-from lab.data.corpora import find_corpus
+from lab.data.corpora import Texts, find_corpus
+from lab.data.files import checksum
 from lab.embeddings.formats import read_vectors
 from lab.embeddings.jobs import vectors_job
 from lab.embeddings.settings import Resources, configure
-from lab.embeddings.vectors import Vectors, from_run
+from lab.embeddings.vectors import Vectors, from_run, to_contents
+from lab.embeddings.writers import check_suffix, write_vectors
 from lab.errors import LabError, check_range, warn
 from lab.evaluation import neighborhoods
 from lab.evaluation.analogies import evaluate_analogies
 from lab.evaluation.similarity import evaluate_similarity
 from lab.evaluation.spellcheck import YARDSTICK
 from lab.places import PathLike
-from lab.runs import VECTORS, Run, open_run
+from lab.runs import VECTORS, Job, Recipe, Run, open_run
 
 Model = PathLike | Vectors
 _COLUMNS = "benchmark metric model value low high difference difference_low difference_high scored covered asked"
@@ -40,9 +42,10 @@ def find_model(place: PathLike) -> Run | Path:
 
 def train(
     method: str,
-    corpus: PathLike | Sequence[PathLike],
+    corpus: Texts,
     out: PathLike | None = None,
     *,
+    column: str | None = None,
     threads: int | None = None,
     device: str = "cpu",
     misspellings: WordList | None = None,
@@ -50,10 +53,33 @@ def train(
 ) -> Path:
     """Train vectors and return the run's folder. `settings` are `lab train`'s options: `min_count=2`.
 
+    `corpus` is paths or names, an iterable of texts or of lists of words, or tables with the text in `column`.
     Without `out`, the run goes under the lab's home, and an equal one already there is reused.
     """
     model = configure(method, misspellings=misspellings, **settings)
-    return vectors_job(find_corpus(corpus), model, Resources.choose(threads, device), misspellings).run(out).path
+    return (
+        vectors_job(find_corpus(corpus, column), model, Resources.choose(threads, device), misspellings).run(out).path
+    )
+
+
+def export(model: Model, file: PathLike) -> list[Path]:
+    """Write vectors for another tool, and return the files. The suffix chooses: .vec, .bin, .tsv or .parquet."""
+    check_suffix(path := Path(file).expanduser())
+    found = None if isinstance(model, Vectors) else find_model(model)
+    if isinstance(found, Path) and path.resolve() == found.resolve():
+        raise LabError(f"{file} is the model itself, and writing would replace it. Choose another name.")
+    if (path.parent / "run.json").exists():
+        raise LabError(f"{path.parent} is a run, whose files must stay as they are. Write to another folder.")
+    outputs = found.array("outputs") if isinstance(found, Run) and "tokens" in found.facts else None  # if trained here
+    return write_vectors(load(model), path, outputs)
+
+
+def as_run(model: PathLike) -> Run:
+    """A run as it is. A vector file is copied into one under the lab's home, once."""
+    if isinstance(found := find_model(model), Run):
+        return found
+    recipe = Recipe(found.name.split(".")[0], VECTORS, "imported", 1, {}, {"file": checksum([found])})
+    return Job(recipe, lambda: to_contents(read_vectors(found))).run()
 
 
 def neighbors(model: Model, words: str | Sequence[str], k: int = 10) -> pd.DataFrame:

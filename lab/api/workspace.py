@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -22,6 +23,20 @@ def list_runs() -> pd.DataFrame:
         for run in runs.list_all()
     ]
     return pd.DataFrame(rows, columns=["name", "kind", "method", "created", "seconds", "bytes", "path"])
+
+
+def remove_runs(names: str | Sequence[str]) -> list[Path]:
+    """Remove runs under the lab's home, damaged ones too, by their names in `list_runs`. Returns their folders."""
+    chosen = []
+    for name in [names] if isinstance(names, str) else names:
+        found = [path for path in runs.folders() if name in (path.name, str(path), path.name.rpartition("-")[0])]
+        if len(found) != 1:
+            cause = f"{len(found)} runs share the name {name}: add the hash" if found else f"No run is named {name}"
+            raise LabError(f"{cause}. `lab runs` lists them. Nothing was removed.")
+        chosen += found
+    for path in dict.fromkeys(chosen):
+        runs.remove(path)
+    return list(dict.fromkeys(chosen))
 
 
 def train_demo(preset: str | None = None) -> list[str]:

@@ -9,7 +9,7 @@ import warnings
 import typer
 
 from lab.cli import analysis, clicks, embeddings, experiments, misspellings, workspace
-from lab.errors import LabError, LabWarning
+from lab.errors import LabError, LabWarning, reports
 
 app = typer.Typer(
     help="Embedding Lab: word embeddings for web search and advertising. Start with `lab demo`.",
@@ -33,10 +33,14 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a word's characters
-    with warnings.catch_warnings(action="default", category=LabWarning):
+    with warnings.catch_warnings(action="default", category=LabWarning), reports() as read:
         warnings.showwarning = lambda message, *_, **__: print(f"Warning: {message}", file=sys.stderr)
         try:
             app(arguments, prog_name="lab")
+        except SystemExit as end:
+            if read and not end.code:
+                print(*read, sep="\n", file=sys.stderr)
+            raise
         except (LabError, OSError, MemoryError) as error:
             reason = "There is not enough memory for these settings." if isinstance(error, MemoryError) else error
             print(f"Error: {reason}", file=sys.stderr)

@@ -4,9 +4,12 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+
+from lab.errors import LabError
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Threads = Annotated[int | None, typer.Option(help="1 repeats a run exactly.  [default: the cores, up to 4]")]
@@ -22,6 +25,13 @@ RunOut = Annotated[
 def setting(text: str, default: object) -> Any:
     """An option that is None unless given, so that its default lives with the model."""
     return typer.Option(help=f"{text}  [default: {default}]")
+
+
+def places(names: list[str]) -> list[Path]:
+    """As paths, so that the name of a missing file is never taken for a text."""
+    if not all(names):
+        raise LabError("A corpus's name is empty. Name a text file, a folder of them, or `demo`.")
+    return [Path(name) for name in names]
 
 
 def print_json(value: object) -> None:

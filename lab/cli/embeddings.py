@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.common import MODEL, Device, Json, Model, RunOut, Threads, print_json, print_table, setting
+from lab.cli.common import MODEL, Device, Json, Model, RunOut, Threads, places, print_json, print_table, setting
 from lab.embeddings.settings import ALPHA, Policy, Subwords, Training
 from lab.figures.numbers import difference, number, with_interval
 
@@ -19,6 +19,7 @@ def train(
     method: Annotated[str, Argument(help="word2vec, fasttext (gensim); skipgram, subword, word2vec-pi, moe (torch).")],
     corpus: Annotated[list[str], Argument(help="Text files, folders of them, `demo`, or a corpus of `lab data`.")],
     out: RunOut = None,
+    column: Annotated[str | None, Option(help="The corpus is a table, with the text in this column.")] = None,
     dim: Annotated[int | None, setting("Dimensions.", Training.dim)] = None,
     window: Annotated[int | None, setting("Largest context offset.", Training.window)] = None,
     negatives: Annotated[int | None, setting("Negatives for each context.", Training.negatives)] = None,
@@ -40,8 +41,22 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Train word vectors, and print the run's folder."""
-    path = lab.train(**{name: value for name, value in context.params.items() if name != "as_json"})
+    options = {name: value for name, value in context.params.items() if name != "as_json"}
+    path = lab.train(**options | {"corpus": places(corpus)})
     print_json({"run": str(path)}) if as_json else print(path)
+
+
+@commands.command()
+def export(
+    model: Model,
+    file: Annotated[
+        str, Argument(help=".vec (word2vec text), .bin (fastText), .tsv (Embedding Projector) or .parquet.")
+    ],
+    as_json: Json = False,
+) -> None:
+    """Write vectors for another tool, and print the files."""
+    files = [str(path) for path in lab.export(model, file)]
+    print_json(files) if as_json else print(*files, sep="\n")
 
 
 @commands.command()

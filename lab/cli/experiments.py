@@ -1,4 +1,4 @@
-"""`lab experiment` and `lab data`."""
+"""`lab experiment`, `lab report` and `lab data`."""
 
 from typing import Annotated
 
@@ -53,6 +53,19 @@ def experiment(
             print(*outcome.notes, "", sep="\n")
     if as_json:
         print_json(results)
+
+
+@commands.command()
+def report(
+    out: Annotated[str, Option(metavar="FILE.html", help="It opens without a network.")],
+    preset: Annotated[str | None, setting("Report your own results of this preset.", "the reference results")] = None,
+    run: Annotated[list[str] | None, Option(metavar="RUN", help="Add a result of `lab ctr compare`.")] = None,
+    queries: Annotated[bool, Option("--queries", help="With --run: include some of the log's queries.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Write the scorecard, its charts and their provenance as one HTML file."""
+    path = lab.write_report(out, preset=preset, runs=run or (), queries=queries)
+    print_json({"file": str(path)}) if as_json else print(path)
 
 
 @data.callback(invoke_without_command=True)

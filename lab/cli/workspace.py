@@ -36,7 +36,7 @@ def app(
     port: Port = 8501,
     no_open: NoOpen = False,
     run: Annotated[
-        list[str] | None, Option(metavar="RUN", help="Also show vectors or a comparison saved with --out.")
+        list[str] | None, Option(metavar="RUN", help="Also show a vector file, or a run saved with --out.")
     ] = None,
     preset: Preset = None,
 ) -> None:
@@ -54,8 +54,16 @@ def notebooks(
 
 
 @commands.command()
-def runs(as_json: Json = False) -> None:
-    """List the runs under LAB_HOME."""
+def runs(
+    remove: Annotated[list[str] | None, Option(metavar="NAME", help="Remove this run. May be repeated.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the runs under LAB_HOME with their sizes, or remove some."""
+    if remove:
+        removed = [str(path) for path in lab.remove_runs(remove)]
+        return (
+            print_json({"removed": removed}) if as_json else print(*(f"Removed {path}" for path in removed), sep="\n")
+        )
     table = lab.list_runs()
     if as_json:
         return print_json(table.to_dict("records"))

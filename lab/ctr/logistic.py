@@ -18,6 +18,7 @@ from lab.metrics.auc import log_loss
 from lab.progress import Report, silent
 
 INVERSE_PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # scikit-learn's C, tried until the loss rises
+SHIFT_PRIOR = 30  # a validation period of about so many clicks moves a model's bias halfway
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Examples = tuple[Matrix, np.ndarray, np.ndarray]  # features, clicks, impressions
@@ -34,6 +35,16 @@ def weighted(x: Matrix, clicks: np.ndarray, impressions: np.ndarray) -> tuple[Ma
 
 def probability(x: Matrix, weights: np.ndarray) -> np.ndarray:
     return expit(x @ weights[:-1] + weights[-1])
+
+
+def calibrating_shift(logits: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> float:
+    """What to add to all logits so that they predict as many clicks as there were, by Newton's method."""
+    shift = 0.0
+    for _ in range(8):
+        p = expit(logits + shift)
+        slope, curvature = (impressions * p - clicks).sum(), (impressions * p * (1 - p)).sum()
+        shift -= float(np.clip((slope + SHIFT_PRIOR * shift) / (curvature + SHIFT_PRIOR), -1, 1))
+    return shift
 
 
 def _path(examples: Examples, inverse_penalties: Iterable[float]) -> Iterator[np.ndarray]:

@@ -17,7 +17,7 @@ from lab.data.splits import Split, counts
 from lab.embeddings.settings import Resources
 from lab.embeddings.vectors import Vectors
 from lab.progress import Report, silent
-from lab.runs import Contents, Run
+from lab.runs import Contents, Run, reading
 
 _CLASSES = {"no-text": "NoText", "felr": "Felr", "search2vec": "Search2Vec", "production": "Production"}
 
@@ -86,8 +86,9 @@ def fit(
 
 def load(run: Run, name: str | None = None) -> ClickModel:
     name = name or run.recipe.method
-    if name in BLENDS:
-        stack = run.facts["stack"] and np.array(run.facts["stack"])
-        return Blend({part: load(run.part(part), part) for part in (BLENDS[name], "production")}, stack)
-    module, kind = (name.replace("-", "_"), _CLASSES[name]) if name in _CLASSES else ("deep", "DeepModel")
-    return getattr(import_module(f"lab.ctr.{module}"), kind).load(run)  # only some of them need torch
+    with reading(run.path):
+        if name in BLENDS:
+            stack = run.facts["stack"] and np.array(run.facts["stack"])
+            return Blend({part: load(run.part(part), part) for part in (BLENDS[name], "production")}, stack)
+        module, kind = (name.replace("-", "_"), _CLASSES[name]) if name in _CLASSES else ("deep", "DeepModel")
+        return getattr(import_module(f"lab.ctr.{module}"), kind).load(run)  # only some of them need torch

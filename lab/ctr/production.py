@@ -4,19 +4,22 @@ Gradient-boosted trees on the position, FELR's text features, and past click rat
 the pair and the advertiser (and campaign, ad group and match type, if named). With k past clicks where
 their positions alone would give e, an item's features are
 
-    (k + m) / (e + m)     and     log(1 + e)
+    (k + m) / (e + m)     and     min(e, 20)
 
 A training row's past is the strictly earlier blocks of the log, or the other folds where there are no
-dates. A row to predict has the whole training part as its past.
+dates. A row to predict has the whole training part as its past. As for the matchers, the bias is
+fitted to the validation period.
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from lab.ctr.features import Statistics, dense_features
+from lab.ctr.logistic import calibrating_shift
 from lab.ctr.pairs import distinct_pairs
 from lab.ctr.trees import Trees, boost
 from lab.data.clicks import AD_TEXT, CATEGORIES, TEXT
@@ -25,6 +28,7 @@ from lab.progress import Report, silent
 from lab.runs import Contents, Run
 
 PRIOR = 2.0  # m
+AMPLE = 20  # uncut, e would only tell the trees the date
 TIME_BLOCKS, FOLDS = 12, 5
 
 
@@ -49,7 +53,7 @@ class Past:
         columns = []
         for name, sums in self.sums.items():
             k, e = sums.reindex(keys[name], fill_value=0).to_numpy().T
-            columns += [(k + PRIOR) / (e + PRIOR), np.log1p(e)]
+            columns += [(k + PRIOR) / (e + PRIOR), np.minimum(e, AMPLE)]
         return np.column_stack(columns)
 
 
@@ -118,8 +122,11 @@ def train_production(split: Split, seed: int, report: Report = silent) -> tuple[
     whole, held_out = _as_counts(log), _as_counts(split.validation)
     report(0.15, "text features")
     statistics = Statistics.fit(distinct_pairs(whole))
+    if split.how == BY_TIME and log["part"].max() >= 3:  # in the first block even the head looks new
+        log, rates = log[log["part"] > 0], rates[log["part"] > 0]
     train = _design(log, statistics, rates)
     validation = _design(held_out, statistics, Past(whole, _keys(whole)).features(_keys(held_out)))
     report(0.35, "growing trees")
     trees, history = Trees.of(boost((train, *counts(log)), (validation, *counts(held_out)), seed))
-    return Production(statistics, whole, trees), history
+    shift = calibrating_shift(logit(trees.predict(validation)), *counts(held_out))
+    return Production(statistics, whole, replace(trees, start=trees.start + shift)), history

@@ -9,6 +9,8 @@ several batches, so that no one pair makes a step.
 
 import copy
 import math
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ import torch
 from torch.nn.functional import softplus
 
 from lab.ctr.deep import DeepModel, all_logits
+from lab.ctr.logistic import calibrating_shift
 from lab.ctr.pairs import distinct_pairs
 from lab.ctr.settings import MatcherSettings
 from lab.ctr.symbols import choose_symbols
@@ -28,9 +31,9 @@ from lab.progress import Report, silent
 PATIENCE = 2  # epochs without a better validation loss
 SPREAD = 4  # a pair is split into pieces of at most this many times the mean pair's impressions
 TOGETHER = 8  # pairs of one ad in a batch, which then reads that ad once
+SMALLEST_SHARE = 128  # of a batch, for a thread. Sharing it out beats torch's own threading of such small layers
 FEWEST_STEPS = 20  # an epoch: a small log gets smaller batches
 WEIGHT_DECAY = 0.1
-SHIFT_PRIOR = 30  # a validation period of about so many clicks moves the last bias halfway
 
 
 def count_loss(logits: torch.Tensor, clicks: torch.Tensor, impressions: torch.Tensor) -> torch.Tensor:
@@ -76,22 +79,30 @@ def train_matcher(
 
     losses: list[tuple[float, float]] = []  # (training, validation) by epoch
     best, note = 0, ""
-    with torch_threads(resources.threads):
+    parameters = list(network.parameters())
+    threads = min(resources.threads, max(1, len(items) // steps // SMALLEST_SHARE)) if place.type == "cpu" else 1
+
+    def gradients(share: np.ndarray) -> tuple[torch.Tensor, ...]:
+        """The loss of some pairs, then its gradient for each parameter."""
+        torch.set_num_threads(1)
+        loss = count_loss(forward(network, share), clicks[share], impressions[share]) / shown.sum()
+        return loss.detach(), *torch.autograd.grad(loss * steps, parameters)
+
+    with torch_threads(1), ThreadPoolExecutor(threads) as pool:
         for epoch in range(settings.epochs):
             total = torch.zeros((), device=place)
-            for step, batch in enumerate(
-                np.array_split(_shuffle(items, pairs.ad, rng), steps)
-            ):  # even: no lone last row
-                loss = count_loss(forward(network, batch), clicks[batch], impressions[batch]) / shown.sum()
-                optimizer.zero_grad()
-                (loss * steps).backward()
+            for step, batch in enumerate(np.array_split(_shuffle(items, pairs.ad, rng), steps)):  # even: no lone row
+                shares = (pool.map if threads > 1 else map)(gradients, np.array_split(batch, threads))
+                loss, *summed = (reduce(torch.add, parts) for parts in zip(*shares, strict=True))
+                for parameter, gradient in zip(parameters, summed, strict=True):
+                    parameter.grad = gradient.contiguous()
                 optimizer.step()
-                total += loss.detach()
+                total += loss
                 _follow(followed, 1 / min(steps / 2 + 1, 1 + (epoch * steps + step) / 5))
                 report((epoch + step / steps) / settings.epochs, note)
 
             logits = all_logits(average, forward_held_out, len(held_out))
-            shift = _shift(logits, *held_out_counts)
+            shift = calibrating_shift(*(part.cpu().numpy() for part in (logits, *held_out_counts)))
             logits += shift
             losses.append((float(total), float(count_loss(logits, *held_out_counts) / held_out_counts[1].sum())))
             if not np.isfinite(losses[-1]).all():
@@ -106,16 +117,6 @@ def train_matcher(
     model.network.cpu()
     history = pd.DataFrame(losses, columns=["loss", "validation_loss"])
     return model, history.assign(epoch=history.index + 1, kept=history.index == best)
-
-
-def _shift(logits: torch.Tensor, clicks: torch.Tensor, impressions: torch.Tensor) -> float:
-    """What to add to all logits so that they predict as many clicks as there were: Newton's method."""
-    shift = 0.0
-    for _ in range(8):
-        p = torch.sigmoid(logits + shift)
-        slope, curvature = float((impressions * p - clicks).sum()), float((impressions * p * (1 - p)).sum())
-        shift -= float(np.clip((slope + SHIFT_PRIOR * shift) / (curvature + SHIFT_PRIOR), -1, 1))
-    return shift
 
 
 def _shuffle(items: np.ndarray, ads: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,30 +1,37 @@
-"""What surrounds every page: the navigation, and the training's progress."""
+"""What surrounds every page: the navigation, and the progress of whatever is training."""
 
 from pathlib import Path
 
 import streamlit as st
 
+from lab.dashboard import tasks
 from lab.dashboard.widgets import plain
 from lab.errors import LabError
 from lab.experiments.demo import steps
 from lab.experiments.presets import DEMO_PRESETS, Preset, find_preset
-from lab.experiments.trainer import is_training, read_status, start_child
+from lab.experiments.trainer import channel, start_child
+
+
+def view(name: str) -> Path:
+    return Path(__file__).parent / "views" / f"{name}.py"
 
 
 def show(*pages: tuple[str, str, str]) -> None:
     """Each page is its file in `views`, its title and its icon."""
     st.set_page_config(page_title="Embedding Lab", page_icon=":material/hub:", layout="wide")
-    st.html("<style>.stMainBlockContainer {padding: 3.6rem 2.5rem 3rem}</style>")  # fit a 720-line projector
-    views = Path(__file__).parent / "views"
-    page = st.navigation(
-        [st.Page(views / f"{file}.py", title=title, icon=icon) for file, title, icon in pages], position="top"
-    )
+    st.html(
+        "<style>.stMainBlockContainer {padding: 2.6rem 2.5rem 3rem} .stVerticalBlock {gap: .7rem}</style>"
+    )  # for 720 lines
+    page = st.navigation([st.Page(view(file), title=title, icon=icon) for file, title, icon in pages], position="top")
     try:
         preset = find_preset(among=DEMO_PRESETS)
         with st.container():
-            _training(preset)
+            if (missing := _missing(preset)) and channel(preset).is_busy():
+                _demo_progress(preset, missing)
+            if tasks.channel.is_busy():
+                _task_progress()
         page.run()
-    except LabError as error:
+    except (LabError, OSError) as error:
         st.error(plain(str(error)))
 
 
@@ -32,27 +39,56 @@ def _missing(preset: Preset) -> list[str]:
     return [step.name for step in steps(preset) if not step.done()]
 
 
-def _training(preset: Preset) -> None:
-    missing, total = _missing(preset), len(steps(preset))
-    if not missing:
+def offer_training(what: str) -> None:
+    """`what` says what is missing."""
+    preset = find_preset()
+    if channel(preset).is_busy():
+        st.info(f"{what} This fills by itself when that is trained.", icon=":material/hourglass_top:")
         return
-    if is_training(preset):
-        _progress(preset, missing, total)
-        return
-    status = read_status(preset)
-    if status.error:
+    if (status := channel(preset).status()).error:
         st.error(plain(f"Training {status.step} stopped: {status.error}"))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
         st.button("Train the missing models", type="primary", on_click=start_child, args=(preset,))
-        st.caption(f"{len(missing)} of the demo's {total} steps are still to do. The pages fill as they finish.")
+        st.caption(f"{what} {len(_missing(preset))} of the demo's {len(steps(preset))} steps are still to do.")
+
+
+def waiting(what: str) -> None:
+    offer_training(what)
+    st.stop()
+
+
+def is_complete() -> bool:
+    return not _missing(find_preset())
 
 
 @st.fragment(run_every=1.5)
-def _progress(preset: Preset, missing: list[str], total: int) -> None:
-    if _missing(preset) != missing or not is_training(preset):
+def _demo_progress(preset: Preset, missing: list[str]) -> None:
+    if _missing(preset) != missing or not channel(preset).is_busy():
         st.rerun()  # the whole page, which has something new to show
-    status, finished = read_status(preset), total - len(missing)
-    text = f"Step {finished + 1} of {total}: **{missing[0]}**"
-    done = status.done if status.step == missing[0] else 0
-    note = f" {done:.0%}, {status.note}" if status.step == missing[0] and status.note else f" {done:.0%}"
-    st.progress(min(1.0, (finished + done) / total), text + plain(note))
+    status, total = channel(preset).status(), len(steps(preset))
+    finished, current = total - len(missing), status.step == missing[0]
+    done = status.done if current else 0
+    note = f" {done:.0%}" + (f", {status.note}" if current and status.note else "")
+    st.progress(min(1.0, (finished + done) / total), f"Step {finished + 1} of {total}: **{missing[0]}**{plain(note)}")
+
+
+@st.fragment(run_every=1)
+def _task_progress() -> None:
+    if not tasks.channel.is_busy():
+        st.rerun()
+    status = tasks.channel.status()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.progress(min(1.0, status.done), f"**{plain(status.step)}** {status.done:.0%} {plain(status.note)}")
+        st.button("Cancel", on_click=tasks.cancel)
+
+
+def task_outcome(label: str) -> str | None:
+    """If the last task's label starts so and it has ended: say how, and return its result."""
+    status = tasks.channel.status()
+    if tasks.channel.is_busy() or not status.step.startswith(label):
+        return None
+    if "result" not in status.more:
+        st.warning(plain(f"{status.step} stopped. {status.error or 'The app was closed meanwhile.'}"))
+        return None
+    st.success(plain(f"{status.step}: done. {' '.join(status.more['said'])}"))
+    return status.more["result"]

@@ -4,12 +4,17 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
 import streamlit as st
 
 from lab import runs
+from lab.dashboard.frame import waiting
 from lab.dashboard.server import EXTRA_RUNS
-from lab.dashboard.widgets import plain, waiting
+from lab.dashboard.widgets import choices, plain, stop
+from lab.data.offensive import offensive_words
 from lab.embeddings.vectors import Vectors, from_run
+from lab.errors import LabError
+from lab.evaluation.maps import allowed_words
 from lab.experiments.embeddings import MODELS, VARIATION, embedding_jobs
 from lab.experiments.presets import find_preset
 from lab.runs import VECTORS, Run
@@ -18,46 +23,62 @@ ABOUT = {
     "skipgram": "Skip-gram, whole words only",
     "subword": "Skip-gram with character n-grams",
     "moe": "N-grams and a loss on misspellings",
-    "retrofit": "Frozen vectors and a speller (our addition)",
+    "retrofit": "Frozen vectors and a speller (ours)",
     "word2vec-pi": "Learned contexts (our reconstruction)",
     "fasttext": "gensim's FastText",
     "word2vec": "gensim's word2vec",
+    "imported": "From a vector file",
 }
+BY_ID = {Run: lambda run: run.id}  # for Streamlit's caches
 
 
-def own_runs(kind: str) -> tuple[dict[str, Run], list[str]]:
-    """The user's runs of a kind by name, and which of them were named at launch."""
-    demo = {job.recipe.path for job in embedding_jobs(find_preset()).values()}
-    own = [r for r in runs.list_all() if r.recipe.kind == kind and r.path not in demo and VARIATION not in r.facts]
-    shared, named = Counter(run.recipe.name for run in own), []
-    found = {run.path.name if shared[run.recipe.name] > 1 else run.recipe.name: run for run in own}
+def saved_runs(kind: str) -> tuple[dict[str, Run], list[str]]:
+    """The demo's runs of a kind and then the user's, by name; and which of them were named at launch."""
+    damaged: list[str] = []
+    saved = {run.path: run for run in runs.list_all(damaged.append) if run.recipe.kind == kind}
+    demo = {job.recipe.path: name for name, job in embedding_jobs(find_preset()).items()}
+    own = [run for path, run in saved.items() if path not in demo and VARIATION not in run.facts]
+    shared, named = Counter([*MODELS, *(run.recipe.name for run in own)]), []
+    found = {name: saved[path] for path, name in demo.items() if path in saved}
+    found |= {run.path.name if shared[run.recipe.name] > 1 else run.recipe.name: run for run in own}
     for path in filter(None, os.environ.get(EXTRA_RUNS, "").split(os.pathsep)):
-        if (run := runs.open_run(path)).recipe.kind == kind:
-            named.append(path if run.path.name in found.keys() | MODELS.keys() else run.path.name)
+        try:
+            run = runs.open_run(path)
+        except LabError as error:
+            damaged.append(str(error))
+            continue
+        if run.recipe.kind == kind:
+            named.append(name_of(found, path) or (path if run.path.name in shared.keys() | found else run.path.name))
             found[named[-1]] = run
+    for message in damaged[:3]:
+        st.warning(plain(message))
     return found, named
 
 
+def name_of(found: dict[str, Run], path: str) -> str | None:
+    return next((name for name, run in found.items() if os.path.realpath(run.path) == os.path.realpath(path)), None)
+
+
 def choose_runs(preferred: Sequence[str], most: int) -> dict[str, Run]:
-    """A picker over the demo's runs and the user's own. It starts with runs named at launch, or `preferred`."""
-    saved, (own, named) = {run.path: run for run in runs.list_all()}, own_runs(VECTORS)
-    demo = {name: job.recipe.path for name, job in embedding_jobs(find_preset()).items()}
-    found = {name: saved[path] for name, path in demo.items() if path in saved} | own
-    start = [name for name in preferred if name in found]
+    """A picker over the word vectors. It starts with those named at launch, or `preferred`."""
+    found, named = saved_runs(VECTORS)
     if not found:
-        waiting("There are no word vectors yet.")
-    default = (named or start or list(found))[:most]
-    chosen = st.pills("Models", list(found), selection_mode="multi", default=default, format_func=plain)
-    if not chosen:
-        st.info("Choose a model above.")
-        st.stop()
-    return {name: run for name, run in found.items() if name in chosen}
+        waiting("This needs word vectors on your machine, and there are none yet.")
+    default = (named or [name for name in preferred if name in found] or list(found))[:most]
+    if not (chosen := choices("Models", list(found), "model", default)):
+        stop("Choose a model.")
+    return {name: found[name] for name in chosen}
 
 
 def describe(run: Run) -> str:
     return ABOUT.get(run.recipe.method, run.recipe.method) + (", CBOW" if run.recipe.settings.get("cbow") else "")
 
 
-@st.cache_resource(max_entries=10, show_spinner=False, hash_funcs={Run: lambda run: run.id})
+@st.cache_resource(max_entries=10, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
 def vectors_of(run: Run) -> Vectors:
     return from_run(run)
+
+
+@st.cache_resource(max_entries=30, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
+def shown_words(run: Run, min_count: int = 0, offensive: bool = False) -> np.ndarray:
+    return allowed_words(vectors_of(run), min_count, () if offensive else offensive_words())

@@ -7,20 +7,23 @@ import threading
 import time
 import webbrowser
 from collections.abc import Sequence
+from pathlib import Path
 
 from streamlit.web import bootstrap
 
+from lab.api.embeddings import as_run
 from lab.errors import LabError, check_range
 from lab.experiments.demo import steps
 from lab.experiments.presets import DEMO_PRESETS, find_preset
 from lab.experiments.trainer import start_child
 from lab.places import PathLike, bundled
-from lab.runs import COMPARISON, VECTORS, open_run
+from lab.runs import open_run
 
 HOST = "127.0.0.1"
 EXTRA_RUNS = "LAB_APP_RUNS"  # the variable that hands `runs` to the pages
 _SETTINGS = {
     "server.address": HOST,
+    "server.maxUploadSize": 500,  # MB
     "server.headless": True,
     "server.fileWatcherType": "none",
     "browser.gatherUsageStats": False,
@@ -44,7 +47,8 @@ def open_app(
     check_range("port", port, 1, 65_535, whole=True)
     chosen = find_preset(preset, DEMO_PRESETS)
     os.environ["LAB_PRESET"] = chosen.name
-    os.environ[EXTRA_RUNS] = os.pathsep.join(str(open_run(run, VECTORS, COMPARISON).path.resolve()) for run in runs)
+    opened = [as_run(run) if Path(run).is_file() else open_run(run) for run in runs]
+    os.environ[EXTRA_RUNS] = os.pathsep.join(str(run.path.resolve()) for run in opened)
     free = free_port(port)
     if free != port:
         print(f"Port {port} is busy, so the app takes {free}.", file=sys.stderr)
@@ -76,6 +80,7 @@ def _announce(port: int, browser: bool) -> None:
         time.sleep(0.1)
     url = f"http://{HOST}:{port}"
     print(f"Embedding Lab is at {url} (Ctrl-C quits)", flush=True)
+    sys.stdout = sys.stderr  # Streamlit prints as it stops, and would not stop if a pipe had closed
     # Without a screen, `webbrowser` would start a text browser in this terminal.
     has_screen = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     if browser and not (has_screen and webbrowser.open(url)):

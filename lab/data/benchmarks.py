@@ -17,7 +17,7 @@ from lab.data.files import read_text
 from lab.data.named import ANALOGIES, MISSPELLINGS, SIMILARITY, text_of
 from lab.data.tables import column_key
 from lab.data.text import is_word, normalize
-from lab.errors import LabError, warn
+from lab.errors import LabError, report_rows, warn
 from lab.places import PathLike
 
 WITHOUT_TOEFL = "-without-toefl"  # after a codespell part's name: less the misspellings that TOEFL-Spell has too
@@ -72,6 +72,11 @@ def _cells(lines: Lines, width: int) -> Iterator[tuple[int, list[str]]]:
     return ((number, split(line, separator)) for number, line in lines)
 
 
+def _report(place: WordList, built_in: Collection[str], used: int, dropped: dict[str, int], unit: str) -> None:
+    if not _is_built_in(place, built_in):
+        report_rows(_name(place), used, dropped, unit)
+
+
 def _malformed(place: WordList, number: int, expected: str) -> LabError:
     return LabError(f"{_name(place)}, line {number}: expected {expected}. Correct or remove the line.")
 
@@ -109,9 +114,10 @@ def _rated_pair(cells: list[str]) -> list[str] | None:
 
 def read_similarity(place: WordList) -> pd.DataFrame:
     """`first`, `second`, `rating`: two words and the first number after them, or the only one before."""
-    rows = _records(place, _cells(_lines(place, SIMILARITY), 3), _rated_pair, "two words and a rating")
+    rows = _records(place, _cells(lines := _lines(place, SIMILARITY), 3), _rated_pair, "two words and a rating")
     if len(rows) < 3:
         raise LabError(f"{_name(place)} is not a similarity set: it needs 3 or more lines like `cat,tiger,7.35`.")
+    _report(place, SIMILARITY, len(rows), {"above the first pair": len(lines) - len(rows)}, "rows")
     pairs = pd.DataFrame(rows.values(), pd.Index(rows, name="line"), ["first", "second", "rating"])
     return pairs.assign(rating=numbers(pairs["rating"], _name(place))).reset_index(drop=True)
 
@@ -130,6 +136,7 @@ def read_analogies(place: WordList) -> pd.DataFrame:
     rows = [[*row, sections[number]] for number, row in records.items() if list(map(column_key, row)) not in headers]
     if not rows:
         raise LabError(f"{_name(place)} is not an analogy set: it needs lines like `man woman king queen`.")
+    _report(place, ANALOGIES, len(rows), {"above the first question": len(lines) - len(rows)}, "rows")
     return pd.DataFrame(rows, columns=[*"abcd", "section"])
 
 
@@ -150,7 +157,10 @@ def read_misspellings(place: WordList) -> pd.DataFrame:
     if len(usable) < len(pairs) and not _is_built_in(place, MISSPELLINGS):
         dropped = f"{len(pairs) - len(usable):,} of {len(pairs):,} pairs"
         warn(f"{_name(place)}: left out {dropped} that are not two different single words.")
-    return pd.DataFrame(dict.fromkeys(usable).keys(), columns=["misspelling", "correction"])
+    distinct = list(dict.fromkeys(usable))
+    reasons = {"not of two different single words": len(pairs) - len(usable), "repeated": len(usable) - len(distinct)}
+    _report(place, MISSPELLINGS, len(distinct), reasons, "pairs")
+    return pd.DataFrame(distinct, columns=["misspelling", "correction"])
 
 
 def _misspelling_pairs(place: WordList, lines: Lines) -> Iterator[tuple[str, str]]:

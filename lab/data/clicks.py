@@ -14,8 +14,8 @@ from lab.data import exports
 from lab.data.cells import numbers, refuse, times
 from lab.data.files import table_checksum
 from lab.data.studies import read_sessions
-from lab.data.tables import column_key, read_table
-from lab.errors import LabError, LabWarning, warn
+from lab.data.tables import column_key, named_column, read_table
+from lab.errors import LabError, LabWarning, report_rows, warn
 from lab.places import PathLike
 
 AD_TEXT = ["title", "description", "url"]
@@ -54,15 +54,7 @@ class ClickTable:
         return name in self.mapping or column_key(name) in map(column_key, self.raw.columns)
 
     def named(self, name: str, remedy: str = "") -> pd.Series:
-        """The column that the file calls `name`, in any letter case."""
-        found = [i for i, column in enumerate(self.raw.columns) if column_key(column) == column_key(name)]
-        found = [i for i in found if self.raw.columns[i] == name] or found
-        if len(found) > 1:
-            raise LabError(f"{self.source} has {len(found)} columns named '{name}'. Rename all but one.")
-        if not found:
-            listed = ", ".join(f"'{str(column)[:40]}'" for column in self.raw.columns[:30]) or "none"
-            raise LabError(f"{self.source} has no column '{name}'. Its columns are: {listed}.{remedy}")
-        return self.raw.iloc[:, found[0]]
+        return named_column(self.raw, name, self.source, remedy)
 
     def column(self, name: str) -> pd.Series:
         """The column that stands for ours. Several mapped ones are joined."""
@@ -129,6 +121,8 @@ class ClickTable:
         """Without the rows of no impressions, whose other cells may be undefined."""
         with warnings.catch_warnings(action="ignore", category=LabWarning):
             shown = self.outcomes()["impressions"].to_numpy() > 0
+        dropped = self.raw.attrs.get("dropped", {}) | {"with no impressions": int(np.count_nonzero(~shown))}
+        report_rows(self.source, int(shown.sum()), dropped)
         if not shown.all():
             warn(f"{self.source}: {np.count_nonzero(~shown):,} row(s) with no impressions do not count.")
         return self if shown.all() else replace(self, raw=self.raw[shown])

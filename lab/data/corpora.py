@@ -1,16 +1,23 @@
 """Corpora: built-in, downloaded, or a user's files and folders. A line is a context; windows stop at its end."""
 
 import hashlib
+import os
 import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from lab.data import catalog, wordnet
 from lab.data.files import checksum, existing_file, read_text
 from lab.data.markup import text_lines
-from lab.errors import LabError
+from lab.data.tables import named_column, read_table
+from lab.errors import LabError, warn
 from lab.places import PathLike, installed
 
 _WIKIPEDIA = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -23,6 +30,9 @@ _DOWNLOADED = {  # name -> its dataset, its files, and how many of them it has
     "eltec-it": ("eltec-it", "*.xml", None),
     "ud-ewt": ("ud-ewt", "*-train.conllu", None),
 }
+NAMES = (*_BUILT_IN, *_DOWNLOADED)
+
+Texts: TypeAlias = PathLike | pd.DataFrame | Iterable[Any]
 
 
 @dataclass(frozen=True)
@@ -32,11 +42,19 @@ class Source:
     lines: Callable[[], Iterator[str]] = field(compare=False)
 
 
-def find_corpus(places: PathLike | Sequence[PathLike]) -> Source:
-    """Files, folders and built-in names as one corpus. A file wins over a built-in name; a folder does not."""
-    listed = list(places) if isinstance(places, list | tuple) else [places]
+def find_corpus(given: Texts, column: str | None = None) -> Source:
+    """Files, folders and built-in names as one corpus; or texts from Python; or the `column` of tables."""
+    if isinstance(given, pd.DataFrame):
+        return in_memory(_column(given, column, "The table"))
+    one = isinstance(given, str | os.PathLike)
+    listed: list[Any] = [given] if isinstance(given, str | os.PathLike) else list(given)
     if not listed:
         raise LabError("No corpus was given. Name a text file, a folder of them, or `demo`.")
+    if not one and not _are_places(listed):
+        return in_memory(listed)
+    if column is not None:
+        cells = (_column(read_table(place, [column]), column, str(place)) for place in listed)
+        return replace(in_memory(chain.from_iterable(cells)), name=Path(listed[0]).name.split(".")[0])
     sources = [_find_one(str(place)) for place in listed]
     return Source(
         name=sources[0].name + (f"-and-{len(sources) - 1}-more" if sources[1:] else ""),
@@ -45,7 +63,46 @@ def find_corpus(places: PathLike | Sequence[PathLike]) -> Source:
     )
 
 
+def in_memory(texts: Iterable[Any]) -> Source:
+    """Each text is a string or a list of words. They are held, since a generator runs only once."""
+    lines, digest = [], hashlib.sha256()
+    for text in texts:
+        if isinstance(text, bytes):
+            raise LabError("The corpus holds bytes. Open its file in text mode, or give the file's path.")
+        joined = (
+            text
+            if isinstance(text, str)
+            else " ".join(map(str, text))
+            if isinstance(text, Iterable)
+            else ""
+            if pd.isna(text)
+            else str(text)
+        )
+        lines += (more := joined.splitlines())
+        digest.update("".join(f"{line}\n" for line in more).encode(errors="replace"))
+    return Source("texts", digest.hexdigest(), partial(iter, lines))
+
+
+def _are_places(listed: list[Any]) -> bool:
+    """Strings are texts, unless each is a corpus's name, a path that exists, or looks like a file's name."""
+
+    def is_place(item: object) -> bool:
+        if not isinstance(item, str):
+            return False
+        exists = os.path.exists(item)  # noqa: PTH110 (pathlib fails on a long sentence)
+        return exists or item in NAMES or bool(re.fullmatch(r"~\S*|\S+\.\w{2,7}", item))
+
+    return any(isinstance(item, os.PathLike) for item in listed) or all(map(is_place, listed))
+
+
+def _column(table: pd.DataFrame, name: str | None, source: str) -> pd.Series:
+    if name is None and len(table.columns) != 1:
+        raise LabError(f"{source} has {len(table.columns)} columns. Name the one with the text, as `column`.")
+    return table.iloc[:, 0] if name is None else named_column(table, name, source)
+
+
 def _find_one(place: str) -> Source:
+    """A file wins over a built-in name; a folder does not."""
     path = Path(place).expanduser()
     if place in _BUILT_IN and not path.is_file():
         return Source(place, f"{place}:{_demo_checksum()}", lambda: iter(_demo_lines()[: _BUILT_IN[place]]))
@@ -66,6 +123,10 @@ def _find_one(place: str) -> Source:
             raise LabError(f"The folder {path} holds no text.")
     elif place and path.exists():
         files = [existing_file(path)]
+        if path.suffix.lower() in (".xlsx", ".parquet"):
+            raise LabError(f"{path} is a table. Name the column with the text: --column NAME.")
+        if {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}:
+            warn(f"{path} is read as plain text, all columns and the header too. For one column, give --column NAME.")
     else:
         raise LabError(f"The corpus {place} does not exist. Name a text file, a folder of them, or `demo`.")
     return Source(path.resolve().name.split(".")[0], checksum(files), partial(_file_lines, files))

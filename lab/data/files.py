@@ -1,14 +1,16 @@
 """From a path to its text, writing a file whole, and the checksums of inputs."""
 
 import hashlib
+import io
+import math
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from lzma import LZMAError
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import pandas as pd
@@ -18,6 +20,7 @@ from lab.errors import LabError
 from lab.places import PathLike
 
 MAX_BYTES = 1 << 30  # of one file once unpacked: it is read into memory whole
+MAX_EXPANSION, FREE_BYTES = 200, 64 << 20  # text packs to about a fifth; a small file may pack to anything
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 
 
@@ -35,7 +38,9 @@ def existing_file(place: PathLike) -> Path:
 def read_text(place: PathLike) -> str:
     """The text of a plain or compressed file, with every line ending in `\\n`."""
     path = existing_file(place)
-    match = charset_normalizer.from_bytes(_read_bytes(path), cp_isolation=_ENCODINGS, threshold=1.0).best()
+    with opened(path, MAX_BYTES) as file:
+        data = file.read()
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
     text = str(match or "\0")
     if "\0" in text:
         raise LabError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
@@ -46,29 +51,47 @@ def read_text(place: PathLike) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def check_expansion(path: Path, unpacked: int, most: float = math.inf) -> None:
+    if unpacked > most:
+        raise LabError(f"{path} holds more than {int(most) >> 20:,} MB, the limit for one file. Split it.")
+    if unpacked > FREE_BYTES and unpacked > MAX_EXPANSION * path.stat().st_size:
+        raise LabError(
+            f"{path} unpacks to over {MAX_EXPANSION} times its size, past the limit. If you trust it, unpack it."
+        )
+
+
+class _Metered(io.RawIOBase):
+    def __init__(self, path: Path, file: IO[bytes], most: float) -> None:
+        self.path, self.file, self.most, self.count = path, file, most, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.file.read(len(buffer))
+        self.count += len(data)
+        check_expansion(self.path, self.count, self.most)
+        buffer[: len(data)] = data
+        return len(data)
+
+
 @contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
-    """The bytes of a plain or compressed file, or of the one file in a `.zip`."""
+def opened(path: Path, most: float = math.inf) -> Iterator[IO[bytes]]:
+    """The bytes of a plain or compressed file, or of the one file in a `.zip`. More than `most` are refused."""
+    check_expansion(path, path.stat().st_size, most)
     try:
-        if path.suffix.lower() == ".zip":
-            with zipfile.ZipFile(path) as archive:
+        with ExitStack() as stack:
+            if path.suffix.lower() == ".zip":
+                archive = stack.enter_context(zipfile.ZipFile(path))
                 names = [n for n in archive.namelist() if not n.endswith("/") and not n.startswith("__MACOSX")]
                 if len(names) != 1:
                     raise LabError(f"{path} holds {len(names)} files. Unpack it and name the one to read.")
-                yield archive.open(names[0])
-        else:
-            with smart_open.open(path.resolve(), "rb") as file:
-                yield file
+                file = stack.enter_context(archive.open(names[0]))
+            else:
+                file = stack.enter_context(smart_open.open(path.resolve(), "rb"))
+            yield io.BufferedReader(_Metered(path, file, most), 1 << 20)
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, LZMAError) as error:
         raise LabError(f"{path} cannot be read: {error}") from error
-
-
-def _read_bytes(path: Path) -> bytes:
-    with opened(path) as file:
-        data = file.read(MAX_BYTES + 1) if path.stat().st_size <= MAX_BYTES else None
-    if data is None or len(data) > MAX_BYTES:
-        raise LabError(f"{path} holds more than {MAX_BYTES >> 20:,} MB, the limit for one file. Split it.")
-    return data
 
 
 @contextmanager

@@ -2,25 +2,28 @@
 
 Cells of text and Excel files stay strings, so a query `null` or `007` is never reinterpreted.
 The frame's index is each row's line in the file, for messages. `attrs["totals"]` holds the rows of
-totals that were left out, by their labels.
+totals that were left out, by their labels, and `attrs["dropped"]` counts all that was.
 """
 
 import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 from itertools import compress, islice
 from pathlib import Path
 
 import pandas as pd
 import pyarrow
+import pyarrow.parquet
 
-from lab.data.files import existing_file, read_text, replacing
+from lab.data.files import MAX_BYTES, check_expansion, existing_file, read_text, replacing
 from lab.errors import LabError, warn
 from lab.places import PathLike
 
 WRITABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
+MAX_CELLS = 1_000_000_000  # of a Parquet file
 _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 50  # lines of titles and notes may stand above the header
 _EXCEL_ROWS = 1_048_575
@@ -34,14 +37,23 @@ def column_key(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name).lower())
 
 
+def named_column(table: pd.DataFrame, name: str, source: str, remedy: str = "") -> pd.Series:
+    """The column that the file calls `name`, in any letter case."""
+    found = [i for i, column in enumerate(table.columns) if column_key(column) == column_key(name)]
+    found = [i for i in found if table.columns[i] == name] or found
+    if len(found) > 1:
+        raise LabError(f"{source} has {len(found)} columns named '{name}'. Rename all but one.")
+    if not found:
+        listed = ", ".join(f"'{str(column)[:40]}'" for column in table.columns[:30]) or "none"
+        raise LabError(f"{source} has no column '{name}'. Its columns are: {listed}.{remedy}")
+    return table.iloc[:, found[0]]
+
+
 def read_table(place: PathLike, expected: Collection[str]) -> pd.DataFrame:
     """Read a table whose header is the line that holds most of the `expected` column names."""
     path = existing_file(place)
     if path.suffix.lower() == ".parquet":
-        try:
-            table = pd.read_parquet(path)
-        except (pyarrow.ArrowException, OSError) as error:
-            raise LabError(f"{path} is not a readable Parquet file ({error}). Export it again.") from error
+        table = read_parquet(path)
         table = table.reset_index(drop=table.index.names == [None])
         return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row"))
 
@@ -61,6 +73,21 @@ def read_table(place: PathLike, expected: Collection[str]) -> pd.DataFrame:
     scores = {d: header(enumerate(csv.reader(io.StringIO(top[:100_000]), delimiter=d), 1)) for d in _DELIMITERS}
     delimiter = max(scores, key=scores.__getitem__)
     return _frame(path, _split(path, text, delimiter), -scores[delimiter][2])
+
+
+def read_parquet(path: Path) -> pd.DataFrame:
+    try:
+        about = pyarrow.parquet.read_metadata(path)
+        groups = [about.row_group(i) for i in range(about.num_row_groups)]
+        cells = sum(group.column(i).num_values for group in groups for i in range(about.num_columns))
+        if max(cells, about.num_rows) > MAX_CELLS:
+            raise LabError(f"{path} has {cells:,} cells, past the limit of {MAX_CELLS:,}. Split it.")
+        check_expansion(path, max(cells, sum(group.total_byte_size for group in groups)))
+        return pd.read_parquet(path)
+    except LabError:
+        raise
+    except (pyarrow.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+        raise LabError(f"{path} is not a readable Parquet file ({error}). Export it again.") from error
 
 
 def _split(path: Path, text: str, delimiter: str) -> Rows:
@@ -94,8 +121,22 @@ def _quotes_would_merge_rows(text: str) -> bool:
 
 def _sheets(path: Path) -> list[list[tuple[int, list[str]]]]:
     try:
+        with zipfile.ZipFile(path) as archive:
+            check_expansion(path, sum(member.file_size for member in archive.infolist()), MAX_BYTES)
         sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, na_filter=False, engine="openpyxl")
-    except (zipfile.BadZipFile, ValueError, KeyError, OSError, SyntaxError) as error:
+    except LabError:
+        raise
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        ValueError,
+        KeyError,
+        TypeError,
+        OSError,
+        EOFError,
+        RuntimeError,
+        SyntaxError,
+    ) as error:
         raise LabError(f"{path} is not a readable Excel workbook ({error}). Save it again as .xlsx.") from error
     return [list(enumerate(sheet.to_numpy().tolist(), 1)) for sheet in sheets.values()]
 
@@ -128,6 +169,7 @@ def _frame(path: Path, rows: Rows, header_row: int) -> pd.DataFrame:
     table = pd.DataFrame(kept, columns=names, index=pd.Index(lines, name="line"), dtype=str)
     used = [bool(name) or bool((table.iloc[:, i] != "").any()) for i, name in enumerate(names)]
     table = table.loc[:, used]
+    table.attrs["dropped"] = {"of totals": totals, "of notes": len(notes)}
     if sums:
         table.attrs["totals"] = {next(filter(None, map(str.strip, row))): list(compress(row, used)) for row in sums}
     return table

@@ -18,6 +18,7 @@ class Synset:
     lemmas: list[str]
     hypernyms: list[str]
     gloss: str
+    offensive: bool
 
 
 def files(parts_of_speech: str = "nvar") -> list[Path]:
@@ -25,8 +26,8 @@ def files(parts_of_speech: str = "nvar") -> list[Path]:
     return [folder / f"data.{piece}" for part in parts_of_speech for piece in _PIECES[part]]
 
 
-def synsets(parts_of_speech: str = "nvar") -> list[Synset]:
-    """Every synset but those that WordNet marks as offensive."""
+def synsets(parts_of_speech: str = "nvar", offensive: bool = False) -> list[Synset]:
+    """Those that WordNet marks as offensive are left out, unless asked for."""
     found = []
     for line in "".join(file.read_text(encoding="utf-8") for file in files(parts_of_speech)).splitlines():
         if line.startswith(" "):  # the license
@@ -36,8 +37,9 @@ def synsets(parts_of_speech: str = "nvar") -> list[Synset]:
         first_pointer = 5 + 2 * int(fields[3], 16)
         pointers = fields[first_pointer : first_pointer + 4 * int(fields[first_pointer - 1])]
         links = list(zip(pointers[::4], pointers[1::4], strict=True))
-        if any(symbol == ";u" and target in _OFFENSIVE for symbol, target in links):
+        marked = any(symbol == ";u" and target in _OFFENSIVE for symbol, target in links)
+        if marked and not offensive:
             continue
         lemmas = [re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in fields[4 : first_pointer - 1 : 2]]
-        found.append(Synset(fields[0], lemmas, [to for symbol, to in links if symbol == "@"], gloss.strip()))
+        found.append(Synset(fields[0], lemmas, [to for symbol, to in links if symbol == "@"], gloss.strip(), marked))
     return found

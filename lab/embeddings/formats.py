@@ -1,7 +1,6 @@
-"""Vector files from other tools: word2vec text and binary, GloVe, and fastText's `.bin`."""
+"""Vector files from other tools: word2vec text and binary, GloVe, fastText's `.bin`, and what `writers` makes."""
 
 import io
-import struct
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import IO
 
 import numpy as np
 
-from lab.data.files import existing_file, opened
-from lab.embeddings.settings import MAX_TABLE, Subwords
+from lab.data.files import existing_file, opened, read_text
+from lab.data.tables import named_column, read_parquet
+from lab.embeddings import fasttext
+from lab.embeddings.settings import MAX_TABLE
 from lab.embeddings.vectors import Vectors
-from lab.errors import LabError, warn
+from lab.errors import LabError, report_rows, warn
 from lab.places import PathLike
 
-_FASTTEXT = struct.pack("<i", 793712314)
 _LONGEST_LINE = 1 << 20
 _EXPECTED = "a run, or vectors as word2vec, GloVe or fastText write them"
 Rows = Iterator[tuple[str, np.ndarray]]
@@ -24,12 +24,15 @@ Rows = Iterator[tuple[str, np.ndarray]]
 def read_vectors(place: PathLike) -> Vectors:
     """The words keep the file's order. It is taken as that of frequency, with counts by Zipf's law."""
     path = existing_file(place)
+    if path.suffix.lower() == ".parquet":
+        return _parquet(path)
+    if path.suffix.lower() == ".tsv" and projector_words(path).is_file():
+        return _projector(path)
     with opened(path) as file:
         start = file.read(4096)
-    if start.startswith(_FASTTEXT):
-        return _fasttext(path, start[8:])
-    if start[2:4] + start[5:8] == bytes(5):  # fastText before 2017 starts with its dimensions and window
-        return _fasttext(path, start)
+    if fasttext.starts_one(start):
+        with opened(path) as file:
+            return fasttext.read(path, file, start)
     if start.lstrip().lower().startswith((b"<!doctype html", b"<html")):
         raise LabError(f"{path} is a web page, not vectors. If it was downloaded, fetch the raw file instead.")
     if start.startswith(b"\x80"):
@@ -47,15 +50,54 @@ def read_vectors(place: PathLike) -> Vectors:
         raise LabError(f"{path}: the header says {header[0]:,} rows, and the file has {len(rows):,}. Fetch it again.")
     if not rows:
         raise LabError(f"{path} holds no vectors. Name {_EXPECTED}.")
-    distinct: dict[str, np.ndarray] = {}
-    for word, vector in rows:
-        distinct.setdefault(word, vector)
-    if len(distinct) < len(rows):
-        warn(f"{path}: {len(rows) - len(distinct):,} row(s) repeat an earlier word. The first vector counts.")
-    words, matrix = list(distinct), np.stack(list(distinct.values()))
-    if (bad := ~np.isfinite(matrix).all(axis=1)).any():
-        raise LabError(f"{path}: the vector of {words[int(bad.argmax())]!r} is not finite. Remove that row.")
-    return Vectors(words, 5 * len(words) // np.arange(1, len(words) + 1), matrix)
+    return _checked(path, [word for word, _ in rows], np.stack([vector for _, vector in rows]))
+
+
+def _checked(path: Path, listed: list[str], matrix: np.ndarray, counts: np.ndarray | None = None) -> Vectors:
+    distinct: dict[str, int] = {}
+    for row, word in enumerate(listed):
+        distinct.setdefault(word, row)
+    report_rows(str(path), len(distinct), {"repeated": len(listed) - len(distinct)})
+    if len(distinct) < len(listed):
+        warn(f"{path}: {len(listed) - len(distinct):,} row(s) repeat an earlier word. The first vector counts.")
+    words, rows = list(distinct), list(distinct.values())
+    matrix = matrix[rows]
+    if (bad := ~(np.abs(matrix) < 1e15).all(axis=1)).any():
+        raise LabError(
+            f"{path}: the vector of {words[int(bad.argmax())]!r} is not finite, or is huge. Remove that row."
+        )
+    zipf = 5 * len(words) // np.arange(1, len(words) + 1)
+    return Vectors(words, zipf if counts is None else counts[rows].clip(min=1), matrix)
+
+
+def projector_words(path: Path) -> Path:
+    """The Embedding Projector's second file."""
+    return path.with_name(f"{path.stem}-metadata.tsv")
+
+
+def _projector(path: Path) -> Vectors:
+    lines = existing_file(projector_words(path)).read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    cells = [line.split("\t") for line in lines if line]
+    header, cells = (cells[0], cells[1:]) if cells and len(cells[0]) > 1 else ([], cells)  # one column has no header
+    try:
+        matrix = np.loadtxt(io.StringIO(read_text(path)), np.float32, delimiter="\t", ndmin=2)
+        counts = np.array([int(row[1]) for row in cells]) if header[1:2] == ["count"] else None
+    except (ValueError, IndexError) as error:
+        raise LabError(f"{path} and {projector_words(path).name} are not the Embedding Projector's: {error}") from error
+    if len(cells) != len(matrix):
+        raise LabError(f"{path} has {len(matrix):,} vectors, and {projector_words(path).name} {len(cells):,} words.")
+    return _checked(path, [row[0] for row in cells], matrix, counts)
+
+
+def _parquet(path: Path) -> Vectors:
+    table = read_parquet(path)
+    words, rows = (named_column(table, name, str(path)) for name in ("word", "vector"))
+    try:
+        matrix = np.stack(rows.tolist()).astype(np.float32).reshape(len(table), -1)
+        counts = table["count"].to_numpy(dtype=np.int64) if "count" in table else None
+    except (ValueError, TypeError) as error:
+        raise LabError(f"{path}: `vector` must hold lists of numbers of one length, and `count` numbers.") from error
+    return _checked(path, [str(word) for word in words], matrix, counts)
 
 
 def _check_size(path: Path, rows: int, dim: int) -> None:
@@ -70,7 +112,7 @@ def _text_rows(path: Path, file: IO[bytes], dim: int) -> Rows:
     filled: Iterator[tuple[int, str]] = ((number, line) for number, line in lines if line)
     first = next(filled, None)
     if first and not dim:
-        dim, filled = _count_values(first[1]), chain([first], filled)
+        dim, filled = count_values(first[1]), chain([first], filled)
     if not dim:
         raise LabError(f"{path} does not start with a word and its numbers. Name {_EXPECTED}.")
     for row, (number, line) in enumerate(filled, 1):
@@ -79,13 +121,13 @@ def _text_rows(path: Path, file: IO[bytes], dim: int) -> Rows:
         try:
             yield word, np.array(values, dtype=np.float32).reshape(dim)
         except ValueError:
-            count = min(_count_values(line), dim - 1)
+            count = min(count_values(line), dim - 1)
             raise LabError(f"{path}, line {number} has {count} of {dim} values. Correct or remove it.") from None
-        if row < 3 and " " in word and _count_values(word) > 1:
-            raise LabError(f"{path}, line {number} has {_count_values(line)} values, and {dim} were expected.")
+        if row < 3 and " " in word and count_values(word) > 1:
+            raise LabError(f"{path}, line {number} has {count_values(line)} values, and {dim} were expected.")
 
 
-def _count_values(line: str) -> int:
+def count_values(line: str) -> int:
     fields = line.split()[1:]
     for count, field in enumerate(reversed(fields)):
         try:
@@ -105,20 +147,3 @@ def _binary_rows(file: IO[bytes], dim: int) -> Rows:
             at = end + 1 + 4 * dim
         if len(data) - at > _LONGEST_LINE + 4 * dim:
             return
-
-
-def _fasttext(path: Path, start: bytes) -> Vectors:
-    from gensim.models.fasttext import load_facebook_vectors
-
-    try:
-        settings = struct.unpack_from("<12idi", start)
-        _check_size(path, abs(settings[8]) + abs(settings[13]), abs(settings[0]))  # buckets and words, dimensions
-        learned = load_facebook_vectors(str(path.resolve()))
-    except LabError:
-        raise
-    except (struct.error, AssertionError, NotImplementedError, ValueError, EOFError) as error:
-        raise LabError(f"{path} is cut off, quantized or a classifier ({error}). Use the model's .vec file.") from error
-    counts = np.array([learned.get_vecattr(word, "count") for word in learned.index_to_key])
-    has_ngrams = learned.bucket and learned.max_n >= max(1, learned.min_n)
-    ngrams = Subwords(max(1, learned.min_n), learned.max_n, learned.bucket) if has_ngrams else None
-    return Vectors(learned.index_to_key, counts, learned.vectors, (ngrams, learned.vectors_ngrams) if ngrams else None)

@@ -1,6 +1,7 @@
 """Trained word vectors, and the one way to look words up in them. Needs neither torch nor gensim."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Literal
@@ -13,7 +14,7 @@ from lab.embeddings.settings import Subwords
 from lab.embeddings.speller import LAYERS, Speller
 from lab.embeddings.subwords import ngram_rows
 from lab.errors import UnknownWordError, check_range
-from lab.runs import Contents, Run
+from lab.runs import Contents, Run, reading
 
 Status = Literal["known", "composed", "unknown"]
 
@@ -66,9 +67,16 @@ class Vectors:
     def neighbors(self, word: str, k: int = 10) -> pd.DataFrame:
         """The k other words nearest by cosine, as `word` and `similarity`. A KeyError for an unknown word."""
         check_range("k", k, 1, float("inf"), whole=True)
-        similarity = self.similarities(self.vector(word)[None])[0]
-        if (row := self.row(word)) is not None:
-            similarity[row] = -np.inf
+        return self.nearest(self.vector(word), k, [word])
+
+    def nearest(
+        self, vector: np.ndarray, k: int, without: Sequence[str], allowed: np.ndarray | None = None
+    ) -> pd.DataFrame:
+        """As `neighbors`, for any vector. `allowed` is a mask over the vocabulary."""
+        similarity = self.similarities(vector[None])[0]
+        similarity[[row for word in without if (row := self.row(word)) is not None]] = -np.inf
+        if allowed is not None:
+            similarity[~allowed] = -np.inf
         rows = np.argpartition(-similarity, min(k, len(similarity)) - 1)[:k]
         rows = rows[np.isfinite(similarity[rows])]
         rows = rows[np.lexsort((rows, -similarity[rows]))]
@@ -144,11 +152,13 @@ def to_contents(vectors: Vectors) -> Contents:
     return contents
 
 
-def from_run(run: Run) -> Vectors:
-    vocabulary = run.table("vocabulary")
-    ngrams = (Subwords(**run.facts["subwords"]), run.array("ngrams")) if "subwords" in run.facts else None
-    speller = None
-    if "speller" in run.facts:
-        layers = {name: run.array(f"speller.{name}") for name in LAYERS}
-        speller = Speller(table=run.array("speller.table"), layers=layers, **run.facts["speller"])
-    return Vectors(vocabulary["word"].tolist(), vocabulary["count"].to_numpy(), run.array("vectors"), ngrams, speller)
+def from_run(run: Run | Contents) -> Vectors:
+    with reading(run.path) if isinstance(run, Run) else nullcontext():
+        vocabulary, matrix, speller = run.table("vocabulary"), run.array("vectors"), None
+        ngrams = (Subwords(**run.facts["subwords"]), run.array("ngrams")) if "subwords" in run.facts else None
+        if "speller" in run.facts:
+            layers = {name: run.array(f"speller.{name}") for name in LAYERS}
+            speller = Speller(table=run.array("speller.table"), layers=layers, **run.facts["speller"])
+        if len(matrix) != len(vocabulary) or (ngrams and ngrams[1].shape != (ngrams[0].buckets, matrix.shape[1])):
+            raise ValueError("its tables and arrays differ in size")
+        return Vectors(vocabulary["word"].tolist(), vocabulary["count"].to_numpy(), matrix, ngrams, speller)

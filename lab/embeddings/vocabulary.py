@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lab.data.text import MAX_WORD_LENGTH, tokenize
-from lab.errors import LabError
+from lab.errors import LabError, report_rows
 
 
 @dataclass(frozen=True)
@@ -65,4 +65,10 @@ def encode(lines: Iterable[str], min_count: int, name: str = "The corpus", conte
             f"{name} has no line with two words that reach --min-count, so no word has a context. "
             "Give running text, with one sentence or paragraph a line."
         )
+    too_long = len(raw) - int(counts.sum())
+    dropped = {
+        "below --min-count": int(np.count_nonzero(~kept)) - too_long,
+        f"of over {MAX_WORD_LENGTH} characters": too_long,
+    }
+    report_rows(name, int(kept.sum()), dropped, "tokens")
     return Corpus([spellings[i] for i in order], counts[order], tokens[kept], line_numbers)

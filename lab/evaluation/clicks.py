@@ -18,8 +18,8 @@ from lab.metrics.clustered import Groups, Ranking, quotient
 from lab.metrics.intervals import HIGHER, LOWER, NEITHER, interval
 from lab.runs import Contents, Run
 
-_TABLES = ("summary", "curves", "segments", "positions", "reliability")
-RELIABILITY_BINS, MOST_POSITIONS = 10, 20
+_TABLES = ("summary", "curves", "segments", "positions", "reliability", "examples")
+RELIABILITY_BINS, MOST_POSITIONS, EXAMPLES = 10, 20, 50
 
 Scores = Mapping[str, np.ndarray]
 
@@ -33,6 +33,7 @@ class ClickResults:
     segments: pd.DataFrame  # tail, torso and head, likewise
     positions: pd.DataFrame
     reliability: pd.DataFrame
+    examples: pd.DataFrame  # the most shown pairs that each cut adds; only for a saved result
     simulated: bool
     notes: list[str] = field(default_factory=list)
     path: Path | None = None  # of its run, if it has one
@@ -144,10 +145,34 @@ class Scored:
             for column, cut in (("cut", cumulative), ("segment", bands.segments))
         ]
 
+    def examples(self, earlier: pd.DataFrame) -> pd.DataFrame:
+        rows = self.log[["query", "title", "impressions", "clicks"]].assign(
+            **{n: s * self.impressions for n, s in self.scores.items()}
+        )
+        tables = {}
+        for by, nf in frequencies(earlier, self.log).items():
+            before = ~self.everything
+            for cut, inside in cumulative(nf).items():
+                pairs = (
+                    rows[inside & ~before]
+                    .groupby(["query", "title"], as_index=False)
+                    .sum()
+                    .nlargest(EXAMPLES, "impressions")
+                )
+                pairs[list(self.scores)] = pairs[list(self.scores)].div(pairs["impressions"], axis=0)
+                tables[by, cut], before = pairs.astype({"impressions": int, "clicks": int}), inside
+        return pd.concat(tables, names=["by", "cut", None]).reset_index(["by", "cut"]).reset_index(drop=True)
+
     def results(
         self, earlier: pd.DataFrame | None, bands: Bands, simulated: bool, against: str | None = None
     ) -> ClickResults:
         curves, segments = [pd.DataFrame()] * 2 if earlier is None else self.by_frequency(earlier, bands, against)
         return ClickResults(
-            self.summary(against), curves, segments, self.by_position(against), self.reliability(), simulated
+            self.summary(against),
+            curves,
+            segments,
+            self.by_position(against),
+            self.reliability(),
+            pd.DataFrame(),
+            simulated,
         )

@@ -4,11 +4,23 @@ import pandas as pd
 import regex
 
 from lab.ctr.models import ClickModel
-from lab.data.clicks import TEXT
+from lab.ctr.settings import BLENDS
+from lab.data.clicks import TEXT, open_table
 from lab.errors import LabError
+from lab.runs import Run
 
 PIECES = {"words": regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+"), "characters": regex.compile(r"(?!\s)\X")}
 LONGEST = 2000  # characters of a query and an ad together
+
+
+def pieces_read(run: Run) -> str:
+    return "characters" if BLENDS.get(run.recipe.method, run.recipe.method).startswith("deep-char") else "words"
+
+
+def as_rows(model: ClickModel, texts: pd.DataFrame, position: int) -> pd.DataFrame:
+    """Typed texts as rows for the model: at one position, and of no known advertiser or campaign."""
+    context = dict.fromkeys(model.columns, "") | {"position": position}
+    return open_table(texts).texts().assign(**context).reset_index(drop=True)
 
 
 def explain(model: ClickModel, row: pd.DataFrame, by: str) -> pd.DataFrame:

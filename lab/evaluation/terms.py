@@ -8,6 +8,7 @@ out by luck, so a term is marked for review only at a false discovery rate of 5%
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -57,14 +58,19 @@ def spelling_heads(shown: pd.Series, real: Collection[str]) -> dict[str, str]:
     return found
 
 
+@cache
+def _english() -> frozenset[str]:
+    return frozenset(tokenize(" ".join(f"{' '.join(s.lemmas)} {s.gloss}" for s in wordnet.synsets())))
+
+
 def review_terms(log: pd.DataFrame, source: str, min_impressions: int, simulated: bool) -> Terms:
     sums = ["impressions", *(name for name in AMOUNTS if name in log), "clicks", "expected"]
     rows = log.assign(expected=expected_clicks(log, source), query=log["query"].str.lower())
     queries = rows.groupby("query", as_index=False)[sums].sum()
     held = queries.assign(term=[list(dict.fromkeys(tokenize(query))) for query in queries["query"]])
     held = held.explode("term", ignore_index=True).dropna(subset="term")
-    known = [*(f"{' '.join(s.lemmas)} {s.gloss}" for s in wordnet.synsets()), *log["title"].unique()]
-    heads = spelling_heads(held.groupby("term")["impressions"].sum(), set(tokenize(" ".join(known))))
+    known = _english() | set(tokenize(" ".join(log["title"].unique())))
+    heads = spelling_heads(held.groupby("term")["impressions"].sum(), known)
 
     words = _judged(held, sums, min_impressions)
     words.insert(1, "variant_of", [heads.get(word, "") for word in words["term"]])

@@ -1,7 +1,7 @@
 """The click models on the simulated marketplace: trained on the earlier period, scored on the later."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -25,7 +25,7 @@ from lab.experiments.presets import PRESETS, Preset
 from lab.progress import bar
 from lab.runs import RESULT, Contents, Job, Recipe, Run
 
-VERSION = 1
+VERSION = 2
 SEED, TEST_SHARE = 1, 0.2
 MODELS = ("deep-word-pos", "felr", "deep-word", "deep-char-pos", "deep-char")  # the demo's, in the order of training
 STARTING_VECTORS = "subword"  # no worse than moe on the validation period, and ready sooner
@@ -96,7 +96,7 @@ def model_job(
         return train_click_model(settings, split, pretrained, Resources.choose(), simulated=True)
 
     varied = "-varied" if changes or part != (0, 1) or vectors != STARTING_VECTORS else ""
-    return Job(click_recipe(f"{preset.name}-simulated{varied}", settings, inputs), build)
+    return Job(click_recipe(f"{chapter.vectors}-simulated{varied}", settings, inputs), build)
 
 
 def predictions(preset: Preset, run: Run, period: str = "test") -> np.ndarray:
@@ -130,7 +130,9 @@ def click_results(preset: Preset, names: Sequence[str] = MODELS) -> ClickResults
 
     def build() -> Contents:
         data = periods(preset)
-        return Scored(scores_of(preset, names), data.later).results(data.earlier, Bands(), simulated=True).contents()
+        scored = Scored(scores_of(preset, names), data.later)
+        results = scored.results(data.earlier, Bands(), simulated=True)
+        return replace(results, examples=scored.examples(data.earlier)).contents()
 
     run = Job(Recipe("click-results", RESULT, "click-results", VERSION, {"order": list(names)}, inputs), build).run()
     return ClickResults.load(run)

@@ -142,4 +142,5 @@ def compare(
         by_frequency = Scored(rates, rest)
         how += " The frequency curves split each row's counts at random instead, which is no forecast."
     curves, segments = by_frequency.by_frequency(earlier, bands)
-    return replace(scored.results(None, bands, simulated), curves=curves, segments=segments, notes=[how, *notes])
+    results, examples = scored.results(None, bands, simulated), by_frequency.examples(earlier)
+    return replace(results, curves=curves, segments=segments, examples=examples, notes=[how, *notes])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
+from pathlib import Path
 
 from lab.data import catalog
 from lab.embeddings.transformer import lacks_extra
@@ -12,10 +13,10 @@ from lab.experiments.chapter3 import contexts, datasets, policy, sweeps
 from lab.experiments.chapter4 import corrupted, other_language, robustness, tagging, transformer, validity
 from lab.experiments.chapter5 import ablations, accuracy, deployment, learning, real, relevance
 from lab.experiments.chapter5 import drawings as click_drawings
-from lab.experiments.outcome import Findings, Outcome, Tables, load
+from lab.experiments.outcome import ABOUT, Findings, Outcome, Tables, load, save
 from lab.experiments.presets import Preset
-from lab.places import bundled
-from lab.runs import library_versions
+from lab.places import bundled, home
+from lab.runs import library_versions, reading
 
 
 @dataclass(frozen=True)
@@ -111,13 +112,33 @@ def run(name: str, preset: Preset, **options: str | None) -> Outcome:
         for title, table in found.tables.items()
     }
     settings = asdict(preset) | given | {"libraries": library_versions()}
-    return Outcome(name, experiment.title, tables, found.notes, settings, experiment.draw)
+    outcome = Outcome(name, experiment.title, tables, found.notes, settings, experiment.draw)
+    if not given:
+        save(outcome, _own_folder(name, preset), figures=False)  # for the app and the report
+    return outcome
+
+
+def _own_folder(name: str, preset: Preset) -> Path:
+    return home() / "experiments" / preset.name / name
+
+
+def _open(name: str, folder: Path) -> Outcome:
+    with reading(folder):
+        found, settings = load(folder)
+    return Outcome(name, EXPERIMENTS[name].title, found.tables, found.notes, settings, EXPERIMENTS[name].draw)
+
+
+def saved_at(name: str, preset: Preset) -> float | None:
+    """When the user last ran this experiment."""
+    about = _own_folder(name, preset) / ABOUT
+    return about.stat().st_mtime if about.is_file() else None
+
+
+def saved(name: str, preset: Preset) -> Outcome | None:
+    return _open(name, _own_folder(name, preset)) if saved_at(name, preset) else None
 
 
 def reference(name: str) -> Outcome:
     """The result of the `full` preset that comes with the lab."""
     check_choice("experiment", name, tuple(EXPERIMENTS))
-    if not (folder := bundled("data") / "reference" / name).is_dir():
-        raise LabError(f"No reference result comes with the lab for {name}. Run it with --preset full.")
-    found, settings = load(folder)
-    return Outcome(name, EXPERIMENTS[name].title, found.tables, found.notes, settings, EXPERIMENTS[name].draw)
+    return _open(name, bundled("data") / "reference" / name)

@@ -32,9 +32,9 @@ def ranks_job(run: Run, pairs: pd.DataFrame, yardstick: bool = False) -> Job:
     return Job(recipe, lambda: Contents(tables={"ranks": rank(from_run(run), pairs)}))
 
 
-def ranks_of(runs: Mapping[str, Run]) -> dict[str, pd.DataFrame]:
-    """Each run's ranks of the test pairs, then the yardstick's over the first run's vocabulary."""
-    pairs = named_pairs(TEST_PAIRS)
+def ranks_of(runs: Mapping[str, Run], source: str = TEST_PAIRS) -> dict[str, pd.DataFrame]:
+    """Each run's ranks of the pairs, then the yardstick's over the first run's vocabulary."""
+    pairs = named_pairs(source)
     ranks = {name: ranks_job(run, pairs).run().table("ranks") for name, run in runs.items()}
     return ranks | {YARDSTICK: ranks_job(next(iter(runs.values())), pairs, yardstick=True).run().table("ranks")}
 

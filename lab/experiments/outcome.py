@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from lab.data.files import replacing
 from lab.data.tables import write_table
 from lab.errors import LabError
 
@@ -51,12 +52,11 @@ def check_folder(folder: Path) -> None:
 
 
 def save(outcome: Outcome, folder: Path, figures: bool) -> None:
-    check_folder(folder)
-    folder.mkdir(parents=True, exist_ok=True)
     about = {"tables": list(outcome.tables), "notes": outcome.notes, "settings": outcome.settings}
-    (folder / ABOUT).write_text(json.dumps(about, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
     for name, table in outcome.tables.items():
         write_table(table.round(6), folder / f"{name}.csv")
+    with replacing(folder / ABOUT) as draft:  # last, so that it marks a whole result
+        draft.write_text(json.dumps(about, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
     for name, figure in outcome.figures.items() if figures else ():
         figure.write_html(folder / f"{name}.html")
 

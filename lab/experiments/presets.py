@@ -119,7 +119,7 @@ PRESETS = {
             treebank="ud-ewt",
             other_language="German",
         ),
-        chapter5=Chapter5(200_000, "demo", {"epochs": 4}, {"epochs": 3}, 100_000, 10_000),
+        chapter5=Chapter5(150_000, "demo", {"epochs": 4}, {"epochs": 5}, 100_000, 10_000),
     ),
 }
 

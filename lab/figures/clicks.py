@@ -4,7 +4,10 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lab.figures.theme import BLUE, GRAY, REFERENCES, bars, finish, trace_style
+from lab.figures.comparisons import curves as lines
+from lab.figures.theme import BLUE, GRAY, RED, REFERENCES, bars, finish, plain, trace_style
+
+_SIMULATED = " (simulated clicks)"
 
 
 def cumulative_auc(curves: pd.DataFrame, by: str, *, simulated: bool) -> go.Figure:
@@ -15,6 +18,7 @@ def cumulative_auc(curves: pd.DataFrame, by: str, *, simulated: bool) -> go.Figu
         figure.add_scatter(
             x=rows["cut"],
             y=rows["auc"],
+            error_y=bars(rows, "auc") | {"thickness": 0.7},
             customdata=rows[["low", "high"]],
             hovertemplate="%{y:.3f} (%{customdata[0]:.3f} to %{customdata[1]:.3f})",
             row=1,
@@ -47,8 +51,8 @@ def cumulative_auc(curves: pd.DataFrame, by: str, *, simulated: bool) -> go.Figu
     )
     figure.update_xaxes(type="category")
     figure.update_xaxes(title=f"{by} frequency in the earlier period, as a share of the most frequent {by}'s", row=2)
-    title = f"Cumulative AUC by {by} frequency" + (" (simulated clicks)" if simulated else "")
-    return finish(figure, title, 450).update_layout(hovermode="x unified")
+    title = f"Cumulative AUC by {by} frequency" + _SIMULATED * simulated
+    return finish(figure, title, 420).update_layout(hovermode="x unified")
 
 
 def ranking(
@@ -67,7 +71,7 @@ def ranking(
     return finish(figure, title, 150 + 30 * len(table)).update_layout(showlegend=False)
 
 
-def reliability(table: pd.DataFrame) -> go.Figure:
+def reliability(table: pd.DataFrame, simulated: bool = False) -> go.Figure:
     """From `Scored.reliability`. A calibrated model lies on the diagonal."""
     seen = table[table["observed"] > 0]
     span = [seen[["predicted", "observed"]].min(axis=None), seen[["predicted", "observed"]].max(axis=None)]
@@ -82,7 +86,43 @@ def reliability(table: pd.DataFrame) -> go.Figure:
     figure.update_xaxes(title="predicted click rate, in ten bins", **axis).update_yaxes(
         title="observed click rate", **axis
     )
-    return finish(figure, "Reliability: predicted against observed", 480)
+    return finish(figure, "Reliability: predicted against observed" + _SIMULATED * simulated, 440)
+
+
+def segments(table: pd.DataFrame, simulated: bool = False) -> go.Figure:
+    return lines(
+        table, "segment", "by", "AUC on the tail, torso and head" + _SIMULATED * simulated, "frequency", "AUC", "auc"
+    )
+
+
+def positions(table: pd.DataFrame, simulated: bool = False) -> go.Figure:
+    rows = table[table["model"] != "position alone"]
+    return lines(rows, "position", None, "AUC within each position" + _SIMULATED * simulated, "position", "AUC", "auc")
+
+
+def term_ratios(terms: pd.DataFrame, simulated: bool = False) -> go.Figure:
+    """From `evaluation.terms`."""
+    figure, terms = go.Figure(), terms.sort_values("ratio").reset_index(drop=True)
+    for review, rows in terms.groupby("review"):
+        shade, symbol = {"more": (BLUE, "triangle-right"), "fewe": (RED, "triangle-left")}.get(
+            review[:4], (GRAY, "circle")
+        )
+        marker = {"color": shade, "symbol": symbol, "size": 11}
+        figure.add_scatter(
+            x=rows["ratio"],
+            y=rows.index,
+            error_x=bars(rows, "ratio"),
+            mode="markers",
+            marker=marker,
+            name=review or "within chance",
+        )
+    figure.add_vline(1, line_color=GRAY).update_xaxes(title="clicks over expected clicks", rangemode="tozero")
+    figure.update_yaxes(
+        title="term", tickvals=terms.index, ticktext=[plain(t) for t in terms["term"]], automargin=True, zeroline=False
+    )
+    return finish(
+        figure, "The terms with the most clicks at stake" + _SIMULATED * simulated, 150 + 22 * len(terms)
+    ).update_layout(showlegend=True)
 
 
 def importance(table: pd.DataFrame) -> go.Figure:

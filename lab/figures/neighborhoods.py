@@ -1,4 +1,4 @@
-"""A map of a word and its neighbors."""
+"""A word among its neighbors, and as its n-grams."""
 
 import numpy as np
 import pandas as pd
@@ -12,51 +12,47 @@ _LETTER, _LINE = 0.0085, 0.05  # a label's size, as shares of the plot's width a
 
 
 def word_map(points: pd.DataFrame, model: str) -> go.Figure:
-    """From `evaluation.maps.neighborhood_map`, whose first row is the word itself."""
-    words = [plain(word) for word in points["word"]]
-    spots = _label_spots(points)
-    first = np.arange(len(words)) == 0
-    figure = go.Figure(
-        go.Scatter(
-            x=points["x"],
-            y=points["y"],
-            mode="markers+text",
-            text=[
-                ("" if spot is None else f"<b>{word}</b>" if i == 0 else word)
-                for i, (word, spot) in enumerate(zip(words, spots, strict=True))
-            ],
-            textposition=[spot or "top center" for spot in spots],
-            hovertext=[
-                f"{word}: cosine {cosine:.2f}" for word, cosine in zip(words, points["similarity"], strict=True)
-            ],
-            hoverinfo="text",
-            marker={
-                "color": color(model),
-                "size": np.where(first, 18, 8),
-                "symbol": np.where(first, "star", "circle"),
-            },
-            cliponaxis=False,
-        )
+    """From `evaluation.maps`, whose first row is the word itself."""
+    words, first, solid = [plain(word) for word in points["word"]], np.arange(len(points)) == 0, "z" in points
+    spots = ["top center"] * len(words) if solid else _label_spots(points)
+    labels = [word if spot else "" for word, spot in zip(words, spots, strict=True)]
+    trace = {
+        "mode": "markers+text",
+        "text": [f"<b>{labels[0]}</b>", *labels[1:]],
+        "textposition": [spot or "top center" for spot in spots],
+        "hovertext": [f"{word}: cosine {cosine:.2f}" for word, cosine in zip(words, points["similarity"], strict=True)],
+        "hoverinfo": "text",
+        "marker": {
+            "color": color(model),
+            "size": np.where(first, 18, 8),
+            "symbol": np.where(first, "diamond", "circle"),
+        },
+    } | {axis: points[axis] for axis in "xyz" if axis in points}
+    figure, titles = (
+        go.Figure(go.Scatter3d(trace) if solid else go.Scatter(trace, cliponaxis=False)),
+        points.attrs["axes"],
     )
-    for axis, update, name, share in zip(
-        "xy",
-        (figure.update_xaxes, figure.update_yaxes),
-        ("first", "second"),
-        points.attrs["explained"],
-        strict=True,
-    ):
-        margin = 0.09 * (np.ptp(points[axis]) or 1)
-        span = [points[axis].min() - margin, points[axis].max() + margin]
-        update(
-            title=f"{name} component ({share:.0%} of the variance)",
-            range=span,
-            showticklabels=False,
-            showgrid=False,
-            zeroline=False,
-            showline=True,
-            mirror=True,
-        )
-    return finish(figure, f"“{words[0]}” and its {len(words) - 1} nearest words in {plain(model)}", 460)
+    if solid:
+        scene = {
+            f"{a}axis": {"title": t.split(" (")[0], "showticklabels": False} for a, t in zip("xyz", titles, strict=True)
+        }
+        figure.update_layout(scene=scene | {"aspectratio": {"x": 2, "y": 2, "z": 1}, "camera": {"eye": {"z": 0.5}}})
+    for axis, title in zip("" if solid else "xy", titles, strict=False):
+        margin, ticks = 0.09 * (np.ptp(points[axis]) or 1), "explained" not in points.attrs
+        style = {"title": plain(title), "range": [points[axis].min() - margin, points[axis].max() + margin]}
+        style |= {"showticklabels": ticks, "zeroline": ticks, "showgrid": False, "showline": True, "mirror": True}
+        figure.update_layout({f"{axis}axis": style})
+    return finish(figure, f"“{words[0]}” and its {len(words) - 1} nearest words in {plain(model)}", 420)
+
+
+def ngram_shares(parts: pd.DataFrame, word: str, model: str) -> go.Figure:
+    """From `evaluation.maps.ngram_parts`."""
+    figure = go.Figure(go.Bar(y=parts["share"], marker_color=color(model), hovertemplate="%{y:.1%}<extra></extra>"))
+    ticks = {"tickvals": list(range(len(parts))), "ticktext": [plain(part) for part in parts["part"]]}
+    figure.update_xaxes(title="n-gram", automargin=True, **ticks).update_yaxes(
+        title="share of the vector", tickformat=".0%"
+    )
+    return finish(figure, f"What “{plain(word)}” is made of in {plain(model)}", 380)
 
 
 def _label_spots(points: pd.DataFrame) -> list[str | None]:

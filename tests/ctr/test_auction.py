@@ -31,4 +31,6 @@ def test_good_new_pairs_bring_the_treated_advertisers_clicks(trial):
     changes = compare_arms(searches).set_index(["scope", "metric"])
     assert changes.loc[("treated advertisers", "clicks a search"), "verdict"] == "higher"
     control = searches.query("scope == 'marketplace' and not treatment")
-    assert changes.loc[("marketplace", "cost per click"), "control"] == pytest.approx(control["revenue"].sum() / control["clicks"].sum())
+    assert changes.loc[("marketplace", "cost per click"), "control"] == pytest.approx(
+        control["revenue"].sum() / control["clicks"].sum()
+    )

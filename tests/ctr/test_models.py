@@ -51,7 +51,7 @@ def test_a_model_learns_what_it_can_see_and_scores_each_row_on_its_own(train, sh
     assert (together[0] > together[1] + 1e-6) == placed
 
 
-@pytest.mark.parametrize("name", ["felr", "search2vec", "production", "deep-word-pos", "deep-char"])
+@pytest.mark.parametrize("name", ["felr", "search2vec", "deep-word-pos", "deep-char"])
 def test_the_saved_model_is_the_one_that_was_best_on_the_latest_rows(train, simulated_log, name):
     log = simulated_log[-2000:]
     run = train(name, log, epochs=40, lr=0.01)

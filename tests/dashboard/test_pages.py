@@ -1,87 +1,169 @@
 import json
 import shutil
+import time
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import lab
-from lab.dashboard import views
+from lab.dashboard import explore, tasks, uploads
+from lab.dashboard.frame import view
+from lab.dashboard.results import PLACES
 from lab.experiments.clicks import click_results
 from lab.experiments.presets import find_preset
 from lab.places import bundled
 
-PAGES = ["neighborhoods", "misspellings", "clicks"]
+LOCAL = [("neighborhoods", name) for name in ("Neighbors", *explore.VIEWS)]
+LOCAL += [("policy", "A sentence"), ("misspellings", "Try a word"), ("clicks", "Playground")]
+BOTH = [("misspellings", "Scores"), ("misspellings", "Trade-off")]
+BOTH += [("clicks", name) for name in ("Frequency", "Segments", "Calibration")]
+EXAMPLES = dict(
+    zip(uploads.KINDS, ("Compare the click models", "Train", "Make them robust to misspellings"), strict=False)
+)
 
 
-def open_page(name):
-    app = AppTest.from_file(bundled("app.py"), default_timeout=120).run()
-    app.switch_page(f"{views.__path__[0]}/{name}.py").run()
-    assert not app.exception
+def open_page(name, **address):
+    app = AppTest.from_file(bundled("app.py"), default_timeout=300)
+    if name != "overview":
+        app.run().switch_page(str(view(name)))
+    app.query_params.update(address)
+    app.run()
+    assert not app.exception and not app.error
     return app
 
 
+def charts(app):
+    return [json.loads(chart.proto.spec) for chart in app.get("plotly_chart")]
+
+
 def traces(app):
-    return [trace.get("name") for trace in json.loads(app.get("plotly_chart")[0].proto.spec)["data"]]
+    return [trace.get("name") for trace in charts(app)[0]["data"]]
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_an_empty_lab_offers_to_train(name):
-    app = open_page(name)
-    assert app.button[0].label == "Train the missing models"
-    assert "fills by itself" in app.info[0].value
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception and not app.error
+    return app
 
 
-def test_neighbors_are_the_models_own(trained_home):
-    app = open_page("neighborhoods")
-    assert not app.button
-    app.text_input[0].set_value("Watter").run()
+def finish_task():
+    deadline = time.monotonic() + 300  # against a hang
+    while tasks.channel.is_busy():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return tasks.channel.status()
+
+
+@pytest.mark.parametrize(("page", "name"), sorted({*PLACES.values(), *BOTH}))
+def test_an_empty_lab_shows_the_reference_results(page, name):
+    titles = [chart["layout"]["title"]["text"] for chart in charts(open_page(page, view=name))]
+    assert titles and all("full preset" in title for title in titles)
+    assert all(("simulated" in title) == (page == "clicks" and name != "Real data") for title in titles)
+
+
+@pytest.mark.parametrize(("page", "name"), [("overview", ""), *LOCAL[-4:]])
+def test_an_empty_lab_offers_to_train_what_needs_models(page, name):
+    assert "Train the missing models" in [button.label for button in open_page(page, view=name).button]
+
+
+@pytest.mark.parametrize(("page", "name"), LOCAL + BOTH)
+def test_a_trained_lab_fills_every_view_from_its_own_runs(trained_home, page, name):
+    app = open_page(page, view=name, word="water")
+    assert (charts(app) or app.dataframe) and not app.info and "full preset" not in str(charts(app))
+
+
+def test_the_overview_has_live_examples_and_links_each_verdict(trained_home):
+    app = open_page("overview")
+    assert any("resturant" in text.value for text in app.markdown) and any(
+        "(simulated)" in text.value for text in app.markdown
+    )
+    assert 'href="clicks?view=Blends' in app.get("html")[-1].proto.body
+
+
+def test_neighbors_are_the_models_own_and_the_address_holds_the_word(trained_home):
+    app = open_page("neighborhoods").text_input[0].set_value("Watter").run()
     assert [table.value["word"].tolist() for table in app.dataframe] == [
         lab.load(f"tiny-{name}").neighbors("watter")["word"].tolist() for name in ("subword", "moe", "retrofit")
     ]
     assert any("no n-grams" in caption.value for caption in app.caption)  # skipgram's column
-    assert app.get("plotly_chart")
+    assert "Watter" in app.query_params["word"]
 
 
 @pytest.mark.parametrize(("typed", "tables"), [("", 0), ("?!", 0), ("日本語", 0), ("**water** <b>x</b>", 4)])
 def test_anything_can_be_typed(trained_home, typed, tables):
-    app = open_page("neighborhoods").text_input[0].set_value(typed).run()
-    assert not app.exception and len(app.dataframe) == tables
+    assert len(open_page("neighborhoods", word=typed).dataframe) == tables
+
+
+def test_offensive_and_rare_words_are_hidden_as_asked(monkeypatch):
+    Path("v.txt").write_text("cat 1 0\nshit 1 0.1\ndog 1 0.5\nbird 0 1\n")  # counts by Zipf's law: 20, 10, 6, 5
+    monkeypatch.setenv("LAB_APP_RUNS", str(lab.api.embeddings.as_run("v.txt").path))
+    app = open_page("neighborhoods", word="cat")
+    assert app.dataframe[0].value["word"].tolist() == ["dog", "bird"]
+    app.toggle[0].set_value(True)
+    assert app.select_slider[0].set_value(10).run().dataframe[0].value["word"].tolist() == ["shit"]
 
 
 def test_the_pairs_add_up_to_the_scores(trained_home):
-    app = open_page("misspellings")
-    scores, pairs = (table.value for table in app.dataframe)
+    pairs, scores = (table.value for table in open_page("misspellings").dataframe)
     mrr = (1 / pairs["moe"]).where(pairs["moe"] <= 10, 0).mean()
     assert scores.set_index("model").loc["moe", "MRR@10 (95% interval)"].startswith(f"{mrr:.3f}")
-    assert traces(app)[:6] == ["skipgram", "subword", "moe", "retrofit", "fasttext", "edit distance"]
-
-    app.text_input[0].set_value(pairs["correction"][0].upper()).run()
-    assert 0 < len(app.dataframe[1].value) < len(pairs)
+    missed = open_page("misspellings", show="moe misses", k="5").dataframe[0].value
+    assert len(missed) == (~(pairs["moe"] <= 5)).sum()
 
 
-def test_the_clicks_page_shows_the_experiments_results(trained_home):
-    app = open_page("clicks")
-    summary = click_results(find_preset()).summary
-    assert [text[:5] for text in app.dataframe[0].value["AUC (95% interval)"]] == [
-        f"{auc:.3f}" for auc in sorted(summary["auc"], reverse=True)
+def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(trained_home):
+    app, results = open_page("clicks"), click_results(find_preset())
+    _, examples, scores = (table.value for table in app.dataframe)
+    assert [text[:5] for text in scores["AUC (95% interval)"]] == [
+        f"{auc:.3f}" for auc in sorted(results.summary["auc"], reverse=True)
     ]
-    assert {"ceiling", "FELR", "DeepWordPosMatch", "impressions"} < set(traces(app))
+    assert (
+        len(examples)
+        and not examples["query"].isin(lab.experiments.clicks.periods(find_preset()).earlier["query"]).any()
+    )
 
 
-def test_pages_show_what_is_finished_so_far(trained_home, home, monkeypatch):
-    shutil.copytree(trained_home, home, ignore=shutil.ignore_patterns("*-felr-*", "tiny-moe-*"))
+def test_pages_show_what_is_finished_and_whole(trained_home, home, monkeypatch):
+    shutil.copytree(trained_home, home, ignore=shutil.ignore_patterns("*-felr-*", ".*"))
     monkeypatch.setenv("LAB_HOME", str(home))
     assert "FELR" not in (shown := traces(open_page("clicks"))) and "DeepCharMatch" in shown
-    assert "moe" not in (shown := traces(open_page("misspellings"))) and "subword" in shown
-
-
-def test_a_users_own_run_is_shown(topic_run, monkeypatch):
-    monkeypatch.setenv("LAB_APP_RUNS", str(topic_run))
-    assert open_page("neighborhoods").dataframe[0].value.equals(lab.load(topic_run).neighbors("guitar"))
+    (lab.runs.open_run("tiny-moe").path / "arrays.safetensors").write_text("cut off")
+    app = open_page("misspellings")
+    assert "moe" not in traces(app) and "subword" in traces(app) and "damaged" in app.warning[0].value
 
 
 def test_a_comparison_opens_on_the_clicks_page(simulated_log):
     results = lab.compare_ctr(simulated_log[:2000].drop(columns="true_ctr"), models="felr")
-    app = open_page("clicks")
-    assert traces(app) == ["No text", "FELR", "impressions"] and app.subheader[0].value == "Clicks"
-    assert app.dataframe[0].value["AUC (95% interval)"][0].startswith(f"{results.summary['auc'].max():.3f}")
+    app = open_page("clicks", results="log-comparison")
+    assert traces(app) == ["No text", "FELR", "impressions"] and "simulated" not in str(charts(app))
+    assert app.dataframe[-1].value["AUC (95% interval)"][0].startswith(f"{results.summary['auc'].max():.3f}")
+
+
+@pytest.mark.parametrize("kind", uploads.KINDS)
+def test_each_kind_of_upload_is_previewed(kind, topic_run, monkeypatch):
+    monkeypatch.setenv("LAB_APP_RUNS", str(topic_run))
+    app = press(open_page("your_data", kind=kind), "Use a made-up example")
+    assert kind not in EXAMPLES or EXAMPLES[kind] in [button.label for button in app.button]
+    assert app.code or any("used" in caption.value for caption in app.caption)
+    press(app, "Delete this upload")
+    assert not uploads.listed(kind)
+
+
+def test_an_upload_stays_in_its_folder_and_its_columns_can_be_mapped(home):
+    log = (bundled("data") / "clicks.csv").read_text(encoding="utf-8").replace("query", "Suche")
+    assert uploads.keep(uploads.CLICKS, "../../x.csv", log.encode()).parents[2] == home / "uploads"
+    app = open_page("your_data", **{"column-query": "Suche"})
+    assert "shoes" in app.dataframe[-1].value["term"].tolist()
+
+
+def test_training_survives_a_reload_and_can_be_cancelled():
+    uploads.keep(uploads.CORPUS, "mine.txt", (bundled("data") / "corpus.txt").read_bytes())
+    press(open_page("train", corpus="mine.txt", method="skipgram"), "Train")
+    assert finish_task().more["losses"]
+    app = open_page("train", corpus="mine.txt")
+    assert "done" in app.success[0].value and charts(app)
+    assert len(open_page("neighborhoods", word="guitar").dataframe[0].value) == 10
+
+    press(open_page("train", corpus="demo"), "Train")
+    assert "cancelled" in press(open_page("train"), "Cancel").warning[0].value and len(lab.list_runs()) == 1

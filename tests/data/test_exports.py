@@ -49,19 +49,31 @@ def test_a_search_terms_report_reads_as_it_is_downloaded(text, encoding):
 
 def test_in_an_ad_report_the_ad_group_stands_for_the_query():
     lines = ["Ad group,Headline 1,Headline 2,Description,Avg. position,Clicks,Impressions"]
-    lines += ["Shoes,Red shoes,On sale,Made to last,1.4,3,50", "Boots,Warm boots, --,Lined,2,1,9", "Hats,Hats,,, --,0,0"]
+    lines += [
+        "Shoes,Red shoes,On sale,Made to last,1.4,3,50",
+        "Boots,Warm boots, --,Lined,2,1,9",
+        "Hats,Hats,,, --,0,0",
+    ]
     Path("ads.csv").write_text("\n".join(lines).replace(",", "\t"), encoding="utf-16-le")
     with pytest.warns(lab.LabWarning, match="stands for the query|1 row.* no impressions"):
         log = open_table("ads.csv").shown().log("position")
-    assert log[["query", "title", "position"]].to_numpy().tolist() == [["Shoes", "Red shoes On sale", 1], ["Boots", "Warm boots", 2]]
+    assert log[["query", "title", "position"]].to_numpy().tolist() == [
+        ["Shoes", "Red shoes On sale", 1],
+        ["Boots", "Warm boots", 2],
+    ]
 
 
 def test_trec_sessions_are_a_click_table():
     results = "".join(f'<result rank="{r}"><url>u</url><title>A &amp;amp; B</title><snippet/></result>' for r in (1, 2))
-    search = f"<interaction><query>q</query><results>{results}</results><clicked><click><rank>2</rank></click></clicked>"
+    search = (
+        f"<interaction><query>q</query><results>{results}</results><clicked><click><rank>2</rank></click></clicked>"
+    )
     Path("s.xml").write_text(f'<track><session num="7">{search}</interaction></session></track>')
     log = open_table("s.xml").log(*CONTEXT)
-    assert log[["title", "position", "clicks", "session"]].to_numpy().tolist() == [["A & B", 1, 0, "7"], ["A & B", 2, 1, "7"]]
+    assert log[["title", "position", "clicks", "session"]].to_numpy().tolist() == [
+        ["A & B", 1, 0, "7"],
+        ["A & B", 2, 1, "7"],
+    ]
 
 
 def test_judgments_become_counts():
@@ -73,7 +85,9 @@ def test_judgments_become_counts():
 
 def test_folds_hold_whole_queries_and_thinning_loses_nothing():
     rng = np.random.default_rng(0)
-    log = pd.DataFrame({"query": rng.choice([*"abcdefghij", "A"], 500), "impressions": 40, "clicks": rng.integers(9, size=500)})
+    log = pd.DataFrame(
+        {"query": rng.choice([*"abcdefghij", "A"], 500), "impressions": 40, "clicks": rng.integers(9, size=500)}
+    )
     folds = pd.Series(query_folds(log, 5))
     assert folds.groupby(log["query"].str.lower()).nunique().eq(1).all() and folds.nunique() == 5
     kept, taken = (part[["clicks", "impressions"]] for part in thin(log, 0.2, seed=1))

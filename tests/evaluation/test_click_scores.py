@@ -54,7 +54,10 @@ def test_intervals_resample_whole_queries(periods):
 def test_segments_positions_and_reliability_equal_a_plain_count(periods):
     earlier, later = periods
     results = lab.evaluate_ctr(later, "true_ctr", earlier=earlier, tail=0.01, head=0.1)
-    nf = later["query"].map(earlier["query"].value_counts(normalize=False)).fillna(0) / earlier["query"].value_counts().max()
+    nf = (
+        later["query"].map(earlier["query"].value_counts(normalize=False)).fillna(0)
+        / earlier["query"].value_counts().max()
+    )
     bands = pd.cut(nf, [0, 0.01, 0.1, 2], right=False)
     for table, groups in ((results.segments.query("by == 'query'"), bands), (results.positions, "position")):
         expected = [roc_auc_score(rows["click"], rows["true_ctr"]) for _, rows in later.groupby(groups)]

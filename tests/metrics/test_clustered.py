@@ -30,5 +30,7 @@ def test_the_interval_agrees_with_a_plain_bootstrap_of_whole_groups():
 
 def test_folds_are_not_ranked_against_each_other_and_few_groups_give_no_interval():
     scores, clicks, folds = np.array([0.1, 0.2, 0.8, 0.9]), np.array([0.0, 1, 0, 1]), np.array([0, 0, 1, 1])
-    within, pooled = (Ranking(scores, clicks, np.ones(4), Groups(np.arange(4)), f).auc(folds >= 0) for f in (folds, None))
+    within, pooled = (
+        Ranking(scores, clicks, np.ones(4), Groups(np.arange(4)), f).auc(folds >= 0) for f in (folds, None)
+    )
     assert (within[0], pooled[0]) == (1, 0.75) and np.isnan(within[1:]).all()

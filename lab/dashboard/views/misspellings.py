@@ -1,87 +1,51 @@
-"""MRR and coverage by k and by model, and the pairs behind them."""
+"""Chapter 4: where each model ranks the word that was meant, and what that costs."""
 
-import pandas as pd
 import streamlit as st
 
-from lab.dashboard.models import choose_runs
-from lab.dashboard.widgets import chart, download, heading, plain
-from lab.data.text import normalize
-from lab.evaluation.neighborhoods import KS, left_out, pairs_behind, summarize
-from lab.evaluation.spellcheck import YARDSTICK
-from lab.experiments.chapter4 import robustness
-from lab.experiments.misspellings import TEST_PAIRS, ranks_of, seen_in_training
-from lab.figures.comparisons import trade_off
-from lab.figures.misspellings import by_k
-from lab.figures.tables import misspelling_scores
-from lab.runs import Run
+from lab.dashboard import ranks
+from lab.dashboard.models import choose_runs, saved_runs
+from lab.dashboard.results import REFERENCE, choose_source, experiment, has_own, outcome_of
+from lab.dashboard.widgets import choice, heading, row
+from lab.runs import VECTORS
 
+BY_R = "r is the number of edits for each letter, so r = 0 is clean text. Bars are 95% intervals."
+VIEWS = {
+    "By α and edits": {
+        "neighborhoods": {"alpha": "α is the spelling loss's share. Higher MRR means that the correction is nearer."},
+        "neighborhood-segments": {
+            "segments": "Right of zero is better than subword. Seen means generated in training, by chance."
+        },
+    },
+    "Trade-off": {"robustness": {"trade-off": ranks.TRADE_OFF}},
+    "Meaning": {
+        "misspelled-similarity": {
+            "similarity": f"Do cosines still agree with people when both words are misspelled? {BY_R}"
+        },
+        "misspelled-analogies": {"analogies": BY_R},
+    },
+    "Tagging": {
+        "tagging": {
+            "tagging": "Parts of speech from frozen vectors. A flat line is a tagger that misspellings do not hurt."
+        }
+    },
+}
+PREFERRED = ["skipgram", "subword", "moe", "retrofit", "fasttext"]
 
-@st.cache_data(max_entries=20, show_spinner="Ranking the misspellings", hash_funcs={Run: lambda run: run.id})
-def results(runs: dict[str, Run], reference: str) -> tuple[pd.DataFrame, pd.DataFrame, str]:
-    ranks = ranks_of(runs)
-    pairs = pairs_behind(ranks)
-    reasons = " and ".join(f"{n:,} with the {reason}" for reason, n in left_out(ranks.values()).items())
-    notes = f"The pairs are codespell's test part, whose words the error model never saw. Left out: {reasons}."
-    for name, run in runs.items():
-        if len(pairs) and (seen := seen_in_training(run, pairs["misspelling"]).mean()):
-            notes += f" {name} happened to generate {seen:.0%} of these misspellings for its own training."
-    return summarize(ranks, reference=reference), pairs, notes
+heading("Misspellings", "Rank the vocabulary by cosine to a misspelling. Where is the word that was meant?")
+with row():
+    view = choice("View", ["Scores", "Try a word", *VIEWS], "view")
+    local = view in ("Scores", "Trade-off")  # these need only the vectors, and no experiment's run
+    own = bool(saved_runs(VECTORS)[0]) if local else view in VIEWS and has_own(next(iter(VIEWS[view])))
+    source = "" if view == "Try a word" else choose_source(own)
+    pairs = ranks.choose_pairs() if local and source != REFERENCE else ""
 
-
-@st.cache_data(max_entries=20, show_spinner="Scoring correctly spelled words", hash_funcs={Run: lambda run: run.id})
-def against_clean_quality(runs: dict[str, Run]) -> pd.DataFrame | None:
-    table = robustness.trade_off({name: [run] for name, run in runs.items()}, TEST_PAIRS)
-    return table if table["value"].notna().all() else None
-
-
-heading(
-    "Misspellings",
-    "Take a real misspelling's vector, and rank the vocabulary by cosine. Where is the word that was meant?",
-)
-chosen = choose_runs(["skipgram", "subword", "moe", "retrofit", "fasttext"], most=5)
-reference = "subword" if "subword" in chosen else next(iter(chosen))
-summary, pairs, notes = results(chosen, reference)
-if pairs.empty:
-    st.info(
-        "These models share none of codespell's English corrections. "
-        "`lab evaluate --misspellings` takes a list of your own."
-    )
-    st.stop()
-
-chart(
-    by_k(summary),
-    "Higher is better. Coverage@k is how often the correction is among the k nearest words; MRR@k is the mean of "
-    f"1/rank, and 0 past k. A model without n-grams has no vector for a misspelling, and scores 0. The {YARDSTICK} "
-    "line is a spelling corrector with no vectors. Bars are 95% intervals.",
-)
-
-st.subheader("Scores", anchor=False)
-k = st.segmented_control("k", KS, default=10, required=True, key="k", bind="query-params")
-st.dataframe(misspelling_scores(summary, k, reference), hide_index=True)
-st.caption(plain(f"{notes} Intervals resample whole corrections, for one training seed."))
-download(summary, "misspelling-scores.csv")
-
-if "subword" in chosen and (trade := against_clean_quality(chosen)) is not None:
-    chart(
-        trade_off(trade),
-        "Does a model pay for its robustness on correctly spelled words? Across is how well its cosines agree with "
-        "people's ratings of word pairs. The retrofit and the edit-distance corrector leave known words as they are.",
-    )
-
-st.subheader("The pairs behind them", anchor=False)
-left, right = st.columns(2)
-search = normalize(left.text_input("Find a word", placeholder="Part of a misspelling or a correction"))
-views = {"All pairs": pd.Series(True, pairs.index)}
-for name in chosen:
-    if pairs[name].notna().any():
-        views[f"{name} misses the top {k}"] = ~(pairs[name] <= k)
-        if name != reference:
-            views[f"{name} reaches the top {k}, {reference} does not"] = (pairs[name] <= k) & ~(pairs[reference] <= k)
-view = right.selectbox("Show", list(views))
-shown = pairs[views[view] & (pairs["misspelling"] + " " + pairs["correction"]).str.contains(search, regex=False)]
-ranked = {name: st.column_config.NumberColumn(format="%d") for name in (*chosen, YARDSTICK)}
-st.dataframe(shown, hide_index=True, column_config=ranked, placeholder="no vector")
-st.caption(
-    f"{len(shown):,} of {len(pairs):,} pairs. Each model's column is the correction's rank: 1 is the nearest word."
-)
-download(shown, "misspelling-pairs.csv")
+if view == "Try a word":
+    ranks.try_a_word(choose_runs(PREFERRED[1:], most=4))
+elif pairs:
+    (ranks.scores if view == "Scores" else ranks.trade_off)(choose_runs(PREFERRED, most=5), pairs)
+elif view == "Scores" and (outcome := outcome_of("neighborhoods", source)):
+    experiment("neighborhoods", source, **dict.fromkeys(reversed(outcome.settings["chapter4"]["test"]), ranks.BY_K))
+    st.caption("For the pairs behind a point, choose your own runs.")
+else:
+    for title, figures in VIEWS[view].items():
+        experiment(title, source, **figures)

@@ -1,82 +1,92 @@
-"""Any word's neighbors in several models, side by side and on a map."""
+"""Any word's neighbors in several models, side by side; and some other ways to look around."""
 
+from collections import Counter
+
+import pandas as pd
 import streamlit as st
 
-from lab.dashboard.models import choose_runs, describe, vectors_of
-from lab.dashboard.widgets import chart, heading, plain
+from lab.dashboard import explore
+from lab.dashboard.models import choose_runs, describe, shown_words, vectors_of
+from lab.dashboard.widgets import choice, download, heading, pick_row, plain, row, stop, typed
 from lab.data.text import MAX_WORD_LENGTH, tokenize
-from lab.evaluation.maps import neighborhood_map
-from lab.figures.neighborhoods import word_map
 from lab.figures.theme import color
 
 EXAMPLES = ("guitar", "guittar", "restaurant", "resturant", "volcano", "vulcanoe")
-BADGES = {
-    "known": ":green-badge[known word]",
-    "composed": ":orange-badge[from its spelling]",
-    "unknown": ":gray-badge[unknown]",
-}
-SIDE_BY_SIDE, LISTED, MAPPED = 4, 10, 30
+BADGES = {"known": ":green-badge[known]", "composed": ":orange-badge[composed]", "unknown": ":gray-badge[unknown]"}
+SIDE_BY_SIDE, LISTED = 4, 10
 
-
-def take_example() -> None:
-    st.session_state["word"], st.session_state["example"] = st.session_state["example"], None
-
-
-heading(
-    "Neighborhoods",
-    "Which words does each model put nearest? Misspell one, and see who still finds its meaning.",
-)
-left, right = st.columns([1, 3])
-entry, picker = left.container(), right.container()
+heading("Neighborhoods", "Which words does each model put nearest? Misspell one, and see who still finds its meaning.")
+entry, picker = st.columns([1, 4])
 with picker:
     chosen = choose_runs(["skipgram", "subword", "moe", "retrofit"], most=SIDE_BY_SIDE)
 models = {name: vectors_of(run) for name, run in chosen.items()}
-
 first = next(iter(models.values()))
-english = first.status(EXAMPLES[0]) == "known"
-examples = EXAMPLES if english else first.words[len(first.words) // 50 :][:6]
-typed = entry.text_input("A word, misspelled or not", examples[0], MAX_WORD_LENGTH, key="word", bind="query-params")
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.caption("Try", width="content")
+examples = EXAMPLES if first.status(EXAMPLES[0]) == "known" else first.words[len(first.words) // 50 :][:6]
+with entry:
+    text = typed("A word, misspelled or not", "word", examples[0], MAX_WORD_LENGTH).strip()
+with row():
+    view = choice("View", ["Neighbors", *explore.VIEWS], "view", label_visibility="collapsed")
+    st.session_state["example"] = None
     st.pills(
         "Examples",
         examples,
         key="example",
-        on_change=take_example,
+        on_change=lambda: explore.travel(st.session_state["example"]),
         format_func=plain,
         label_visibility="collapsed",
     )
+    with st.popover("Filter", icon=":material/filter_list:"):
+        least = st.select_slider(
+            "Only words seen at least so often", (0, 10, 30, 100, 300, 1000), key="least", bind="query-params"
+        )
+        offensive = st.toggle(
+            "Show offensive words", key="offensive", bind="query-params", help="The list is English, and incomplete."
+        )
+allowed = {name: shown_words(run, least, offensive) for name, run in chosen.items()}
 
-words = tokenize(typed or "")
+words = [text] if any(vectors.row(text) is not None for vectors in models.values()) else tokenize(text)
 if not words:
-    st.info("Type a word above. Words are made of letters and digits.")
-    st.stop()
+    stop("Type a word above. Words are made of letters and digits.")
 word = words[0]
 if words[1:]:
     st.caption(f"The models know single words, so this shows “{plain(word)}”.")
+if view != "Neighbors":
+    explore.VIEWS[view](word, chosen, allowed)
+    st.stop()
 
+near = {
+    name: vectors.nearest(vectors.vector(word), LISTED, [word], allowed[name])
+    for name, vectors in models.items()
+    if vectors.status(word) != "unknown"
+}
+lists = Counter(neighbor for table in near.values() for neighbor in table["word"])
 for i, (name, vectors) in enumerate(models.items()):
     if i % SIDE_BY_SIDE == 0:
         columns = st.columns(min(SIDE_BY_SIDE, max(2, len(models))))
     with columns[i % SIDE_BY_SIDE]:
-        status = vectors.status(word)
-        st.markdown(f"**{plain(name)}** {BADGES[status]}  \n:gray[:small[{plain(describe(chosen[name]))}]]")
-        if status == "unknown":
+        st.markdown(
+            f"**{plain(name)}** {BADGES[vectors.status(word)]}  \n:gray[:small[{plain(describe(chosen[name]))}]]"
+        )
+        if name not in near:
             st.container(border=True).caption(f"No neighbors for “{plain(word)}”: {vectors.why_unknown(word)}.")
             continue
-        cosine = st.column_config.ProgressColumn("cosine", format="%.2f", min_value=0, max_value=1, color=color(name))
-        st.dataframe(
-            vectors.neighbors(word, LISTED),
-            hide_index=True,
-            row_height=28,
-            column_config={"similarity": cosine},
+        config = {
+            "shared": st.column_config.TextColumn("", width=44),
+            "similarity": st.column_config.ProgressColumn(
+                "cosine", format="%.2f", min_value=0, max_value=1, color=color(name), width=100
+            ),
+        }
+        table = near[name].assign(shared=["●" * min(3, lists[neighbor] - 1) for neighbor in near[name]["word"]])
+        pick_row(
+            table[["word", "shared", "similarity"]],
+            f"near {name} {word}",
+            lambda found: explore.travel(found["word"]),
+            column_config=config,
         )
-
-if mappable := [name for name, vectors in models.items() if vectors.status(word) != "unknown"]:
-    default = "moe" if "moe" in mappable else mappable[0]
-    mapped = st.segmented_control("Map of", mappable, default=default, required=True, format_func=plain)
-    chart(
-        word_map(neighborhood_map(models[mapped], word, MAPPED), mapped),
-        "Words that lie together have similar vectors. The map keeps only the two directions in which these words "
-        "differ most (PCA), so trust the lists for who is nearest. Hover over a dot for its word and cosine.",
+with row():
+    st.caption(
+        "Click a neighbor to go there. Each ● is another model that lists it too. A *known* word is in the "
+        "vocabulary; a *composed* one gets its vector from its spelling."
     )
+    if near:
+        download(pd.concat(near, names=["model", None]).reset_index("model").assign(query=word), "neighbors")

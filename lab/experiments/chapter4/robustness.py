@@ -1,5 +1,7 @@
 """What robustness to misspellings costs on correctly spelled words, for every model."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from lab.evaluation.spellcheck import YARDSTICK
@@ -19,7 +21,8 @@ def trade_off(runs: Runs, pairs: str) -> pd.DataFrame:
     robust = validity(ranks_by_seed(runs, named_pairs(pairs))).drop(columns=["metric", "k"])
     clean = scores_on(CLEAN, {**runs, YARDSTICK: runs[REFERENCE]}).table(REFERENCE)
     return leading(
-        pd.concat([robust.assign(measure=f"MRR@10 on {pairs}"), clean.assign(measure=f"ρ on {CLEAN}")]), "measure"
+        pd.concat([robust.assign(measure=f"MRR@10 on {Path(pairs).name}"), clean.assign(measure=f"ρ on {CLEAN}")]),
+        "measure",
     )
 
 

@@ -6,8 +6,8 @@ import pandas as pd
 from lab.ctr.settings import BLENDS, MATCHERS
 from lab.data.splits import counts
 from lab.evaluation.clicks import Scored, spread
-from lab.evaluation.frequencies import ITEMS, Bands, cumulative, frequencies
-from lab.experiments.clicks import click_results, model_job, periods, predictions
+from lab.evaluation.frequencies import ALL, ITEMS, Bands, cumulative, frequencies
+from lab.experiments.clicks import click_results, model_job, periods, predictions, scores_of
 from lab.experiments.outcome import Findings
 from lab.experiments.presets import Preset
 from lab.metrics.clustered import quotient
@@ -27,7 +27,11 @@ def models(preset: Preset) -> Findings:
     sizes = {name: model_job(preset, name).run().facts["parameters"] for name in MODELS}
     summary = results.summary.assign(parameters=results.summary["model"].map(sizes).fillna(0).astype(int))
     note = "Calibration is predicted clicks over observed clicks. Production's parameters are its trees' nodes."
-    return Findings({"scores": summary, "reliability": results.reliability}, [*NOTES, note])
+    scored = Scored(scores_of(preset, MODELS), periods(preset).later)
+    rivals = pd.concat(
+        scored.by("segment", {ALL: scored.everything}, name) for name in ("felr", "search2vec", "deep-word")
+    )
+    return Findings({"scores": summary, "rivals": rivals, "reliability": results.reliability}, [*NOTES, note])
 
 
 def frequency(preset: Preset) -> Findings:

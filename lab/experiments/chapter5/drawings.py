@@ -21,16 +21,13 @@ def frequency(tables: Tables) -> Figures:
     figures = {by: clicks.cumulative_auc(tables["curves"], by, simulated=False) for by in ITEMS}
     title = "Test impressions by how frequent their item was before"
     return figures | {
-        "segments": curves(
-            tables["segments"], "segment", "by", "AUC on the tail, torso and head", "frequency", "AUC", "auc"
-        ),
+        "segments": clicks.segments(tables["segments"]),
         "distribution": counts(tables["distribution"], "frequency", "share of the impressions", "by", title),
     }
 
 
 def position(tables: Tables) -> Figures:
-    rows = tables["scores"].query("model != 'position alone'")
-    return {"position": curves(rows, "position", None, "AUC within each position", "position", "AUC", "auc")}
+    return {"position": clicks.positions(tables["scores"])}
 
 
 def training_size(tables: Tables) -> Figures:

@@ -1,0 +1,50 @@
+"""The matchers' training rate at the demo's size, and the time for cumulative curves over 10 million rows.
+
+    python benchmarks/clicks.py
+
+It uses the demo's log and vectors under LAB_HOME, and makes them if they are missing.
+"""
+
+import time
+
+import numpy as np
+import pandas as pd
+from common import print_machine, print_markdown
+
+from lab.ctr.models import fit
+from lab.ctr.pairs import distinct_pairs
+from lab.ctr.settings import TITLES, configure, reads_words
+from lab.embeddings.settings import Resources
+from lab.embeddings.vectors import from_run
+from lab.evaluation.clicks import Scored
+from lab.evaluation.frequencies import Bands
+from lab.experiments.clicks import periods, vectors_job
+from lab.experiments.presets import find_preset
+
+ROWS = 10_000_000
+
+
+def training_rate(name: str) -> float:
+    """Distinct pairs a second, over the steps of one epoch."""
+    demo, steps = find_preset("demo"), []
+    split, vectors = periods(demo).split, from_run(vectors_job(demo).run()) if reads_words(name) else None
+    fit(configure(name, epochs=1), split, vectors, Resources.choose(2), lambda *_: steps.append(time.perf_counter()))
+    return len(distinct_pairs(split.train)) / (steps[-2] - steps[0])  # the last report follows the validation
+
+
+def curves_seconds() -> float:
+    """One model with a score of its own for every row, by query, ad and pair, with intervals and segments."""
+    rng, data = np.random.default_rng(0), periods(find_preset("demo"))
+    later = pd.concat([data.later] * (ROWS // len(data.later) + 1), ignore_index=True)[:ROWS]
+    scores = np.resize(data.true_ctr, ROWS) * rng.uniform(0.9, 1, ROWS)
+    started = time.perf_counter()
+    Scored({"model": scores}, later).by_frequency(data.earlier, Bands())
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    print_machine()
+    rates = [
+        (TITLES[name], f"{training_rate(name):,.0f} pairs a second") for name in ("deep-word-pos", "deep-char-pos")
+    ]
+    print_markdown(["", "measured"], [*rates, (f"curves over {ROWS:,} rows", f"{curves_seconds():.0f} s")])

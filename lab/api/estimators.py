@@ -1,0 +1,129 @@
+"""The lab's models as scikit-learn estimators, for a `Pipeline` and `cross_val_score`."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from lab.api.clicks import starting_vectors
+from lab.api.embeddings import Model, load
+from lab.ctr import models
+from lab.ctr import settings as click_settings
+from lab.ctr.jobs import training_log
+from lab.data.clicks import ClickTable, ColumnMap, open_table
+from lab.data.corpora import in_memory
+from lab.data.splits import for_training
+from lab.data.tables import column_key
+from lab.data.text import tokenize
+from lab.embeddings import settings as word_settings
+from lab.embeddings.jobs import vectors_job
+from lab.embeddings.settings import Resources
+from lab.embeddings.vectors import from_run, unit
+from lab.errors import LabError
+from lab.places import PathLike
+
+
+class TextEmbedder(TransformerMixin, BaseEstimator):
+    """Each text becomes the mean of its words' unit vectors, or zeros if none of its words has one.
+
+    The vectors are those of `model`, a run or a vector file. Without one, `fit` trains `method` on the
+    texts, with `settings` as in `lab.train`.
+    """
+
+    def __init__(
+        self, model: Model | None = None, method: str = "subword", settings: dict[str, Any] | None = None
+    ) -> None:
+        self.model, self.method, self.settings = model, method, settings
+
+    def fit(self, X: Iterable[str], y: object = None) -> Self:
+        if self.model is not None:
+            self.vectors_ = load(self.model)
+            return self
+        options = dict(self.settings or {})
+        resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
+        chosen = word_settings.configure(self.method, **options)
+        job = vectors_job(in_memory(_texts(X)), chosen, resources, options.get("misspellings"))
+        self.vectors_ = from_run(job.build())
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: object = None, **_: Any) -> np.ndarray:
+        return self.fit(texts := _texts(X)).transform(texts)
+
+    def transform(self, X: Iterable[str]) -> np.ndarray:
+        check_is_fitted(self)
+        tokens = [tokenize(text) for text in _texts(X)]
+        ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
+        table = unit(self.vectors_.lookup(words.tolist()))
+        edges = np.cumsum([0, *map(len, tokens)])
+        held = sparse.csr_array((table.any(axis=1)[ids].astype(np.float32), ids, edges), (len(tokens), len(words)))
+        return held @ table / np.maximum(held.sum(axis=1), 1)[:, None]
+
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
+        return np.array([f"dimension{i}" for i in range(self.vectors_.matrix.shape[1])], dtype=object)
+
+
+def _texts(X: Iterable[str]) -> list[str]:
+    """Several columns are joined, and a missing cell is no text."""
+    if isinstance(X, str):
+        raise LabError("X must be many texts, and this is one string. Put it in a list.")
+    table = pd.DataFrame(X if isinstance(X, pd.DataFrame | np.ndarray) else list(X), dtype=object)
+    return [" ".join(map(str, row)) for row in table.fillna("").to_numpy()]
+
+
+class ClickClassifier(ClassifierMixin, BaseEstimator):
+    """The click model `name`. X is a DataFrame with a click table's columns, and y says which rows were clicked.
+
+    `sample_weight` counts a row as so many impressions. `settings`, `vectors` and `columns` are as in `lab.train_ctr`.
+    """
+
+    def __init__(
+        self,
+        name: str = "felr",
+        settings: dict[str, Any] | None = None,
+        vectors: PathLike | None = None,
+        columns: ColumnMap | None = None,
+    ) -> None:
+        self.name, self.settings, self.vectors, self.columns = name, settings, vectors, columns
+
+    def fit(self, X: pd.DataFrame, y: Iterable[Any], sample_weight: Iterable[float] | None = None) -> Self:
+        options = dict(self.settings or {})
+        resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
+        chosen = click_settings.configure(self.name, vectors=self.vectors, **options)
+        self.classes_, clicked = np.unique(np.asarray(y), return_inverse=True)
+        if len(self.classes_) != 2 or len(clicked) != len(X):
+            raise LabError(
+                f"y needs two outcomes over X's {len(X):,} rows, and has {len(self.classes_)} over {len(clicked):,}."
+            )
+        log = training_log(self._table(X, click=clicked.ravel()), self.name)
+        if sample_weight is not None:
+            log[["clicks", "impressions"]] = log[["clicks", "impressions"]].mul(np.asarray(sample_weight), axis=0)
+        vectors = starting_vectors(self.vectors)[1]() if click_settings.reads_words(self.name) else None
+        self.model_, self.history_ = models.fit(chosen, for_training(log, "X"), vectors, resources)
+        return self
+
+    def predict_proba(self, X: pd.DataFrame) -> np.ndarray:
+        check_is_fitted(self)
+        table = self._table(X)
+        rates = self.model_.predict(table.texts().join(table.context(self.model_.columns)))
+        return np.column_stack([1 - rates, rates])
+
+    def predict(self, X: pd.DataFrame) -> np.ndarray:
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likelier]
+
+    def _table(self, X: pd.DataFrame, **outcome: np.ndarray) -> ClickTable:
+        """Any outcomes in X are dropped: only y may teach."""
+        if not isinstance(X, pd.DataFrame):
+            raise LabError("X must be a DataFrame, with the columns query and title.")
+        kept = [column_key(name) not in ("click", "clicks", "impressions", "impr") for name in X]
+        return open_table(X.loc[:, kept].assign(**outcome), self.columns)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags

@@ -1,0 +1,117 @@
+"""The Neighborhoods page's other views. Each takes the word, the chosen runs, and the words that each may show."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from lab.dashboard.models import BY_ID, vectors_of
+from lab.dashboard.widgets import chart, choice, download, pick_row, plain, row, stop, typed
+from lab.data.text import MAX_WORD_LENGTH, tokenize
+from lab.evaluation import maps
+from lab.figures.neighborhoods import ngram_shares, word_map
+from lab.runs import Run
+
+MAPPED = 30
+Runs, Allowed = dict[str, Run], dict[str, np.ndarray]
+
+
+def travel(word: str) -> None:
+    st.query_params["word"] = word
+
+
+def _one(word: str, runs: Runs) -> str:
+    able = [name for name, run in runs.items() if vectors_of(run).status(word) != "unknown"]
+    if not able:
+        stop(f"None of these models has a vector for “{plain(word)}”.")
+    return choice("In", able, "in", able[-1])
+
+
+def _points(points: pd.DataFrame, name: str, how_to_read: str) -> None:
+    chart(
+        word_map(points, name),
+        f"{how_to_read} Click a dot to go there.",
+        lambda p: travel(points["word"][p["point_index"]]),
+    )
+    download(points, "map")
+
+
+def _map(word: str, runs: Runs, allowed: Allowed) -> None:
+    with row():
+        name, method = _one(word, runs), choice("By", [maps.PCA, maps.TSNE], "map")
+        dimensions = int(choice("As", ["2-D", "3-D"], "as")[0])
+    how = {
+        maps.PCA: "PCA keeps only the directions in which these words differ most, so it distorts who is nearest.",
+        maps.TSNE: "t-SNE keeps near words together. Distances between its groups mean little.",
+    }
+    _points(
+        maps.neighborhood_map(vectors_of(runs[name]), word, MAPPED, method, dimensions, allowed[name]),
+        name,
+        how[method],
+    )
+
+
+def _axes(word: str, runs: Runs, allowed: Allowed) -> None:
+    with row():
+        name, defaults = _one(word, runs), {"Across": "small large", "Up": "old new"}
+        axes = [
+            tokenize(typed(f"{label}: one word, or from one to another", label.lower(), ends, 200))[:2]
+            for label, ends in defaults.items()
+        ]
+    if not all(axes):
+        stop("Give each axis a word or two.")
+    points = maps.along_words(vectors_of(runs[name]), word, MAPPED, axes, allowed[name])
+    _points(points, name, "Each neighbor stands by its cosines to your words.")
+
+
+def _analogy(_: str, runs: Runs, allowed: Allowed) -> None:
+    with row():
+        fields = ("This", "a", "man"), ("is to this", "b", "woman"), ("as this is to…", "c", "king")
+        a, b, c = (typed(*field, MAX_WORD_LENGTH).strip() for field in fields)
+    found = {}
+    for column, (name, run) in zip(st.columns(max(2, len(runs))), runs.items(), strict=False):
+        column.markdown(f"**{plain(name)}**")
+        if unknown := [word for word in (a, b, c) if vectors_of(run).status(word) == "unknown"]:
+            column.caption(f"It has no vector for “{plain(unknown[0])}”.")
+        else:
+            found[name] = maps.analogy(vectors_of(run), a, b, c, 8, allowed[name])
+            column.dataframe(found[name].round(2), hide_index=True, row_height=28)
+    st.caption("The words nearest the second less the first plus the third, by cosine. Those three are left out.")
+    if found:
+        download(pd.concat(found, names=["model", None]).reset_index("model"), "analogy")
+
+
+def _ngrams(word: str, runs: Runs, _: Allowed) -> None:
+    if not (composing := {name: run for name, run in runs.items() if vectors_of(run).ngrams}):
+        stop("None of these models has n-grams. `subword`, `moe` and `fasttext` have them.")
+    name = _one(word, composing)
+    parts = maps.ngram_parts(vectors_of(runs[name]), word)
+    chart(
+        ngram_shares(parts, word, name),
+        "The word's vector is the mean of these rows. A bar is how much of it one row supplies; < and > mark the "
+        "word's ends.",
+    )
+    download(parts, "ngrams")
+
+
+@st.cache_data(max_entries=10, show_spinner="Comparing the neighborhoods", hash_funcs=BY_ID)  # type: ignore[arg-type]
+def _disagreements(first: Run, second: Run, allowed: bytes) -> pd.DataFrame:
+    return maps.disagreements(vectors_of(first), vectors_of(second), np.frombuffer(allowed, dtype=bool))
+
+
+def _disagreement(_: str, runs: Runs, allowed: Allowed) -> None:
+    if len(runs) < 2:
+        stop("Choose two models above.")
+    with row():
+        first = choice("Between", list(runs), "in")
+        second = choice("and", [name for name in runs if name != first], "and")
+    table = _disagreements(runs[first], runs[second], allowed[first].tobytes())
+    table = table.rename(columns={"first": f"nearest in {first}", "second": f"nearest in {second}"})
+    pick_row(table[:200], "disagreements", lambda found: st.query_params.update(word=found["word"], view="Neighbors"))
+    st.caption(
+        f"Among the {len(table):,} most frequent words: those whose {maps.NEIGHBORS} neighbors the two share least. "
+        "Click one to go there."
+    )
+    download(table, "disagreements")
+
+
+VIEWS = {"Map": _map, "Axes": _axes, "Analogy": _analogy, "N-grams": _ngrams, "Disagreement": _disagreement}

@@ -1,0 +1,197 @@
+"""For each kind of upload: a preview, what must be chosen, and the way to its results."""
+
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+import lab
+from lab.api.embeddings import as_run
+from lab.dashboard import tasks, uploads
+from lab.dashboard.forms import train_form, vector_links
+from lab.dashboard.frame import task_outcome, view
+from lab.dashboard.models import choose_runs, name_of, saved_runs, vectors_of
+from lab.dashboard.widgets import chart, choice, collected, download, plain, row, typed
+from lab.data import benchmarks
+from lab.data.clicks import CATEGORIES, TEXT, ClickTable, open_table
+from lab.data.corpora import find_corpus
+from lab.data.tables import read_table
+from lab.errors import LabError
+from lab.figures.clicks import term_ratios
+from lab.figures.tables import readable, term_rows
+from lab.runs import COMPARISON
+
+PREVIEW, NONE = 5, "(none)"
+MAPPED = (*TEXT, "clicks", "impressions", "position", "time", *CATEGORIES, "cost", "conversions")
+
+
+def shorten(message: str, path: Path) -> str:
+    return message.replace(str(path), path.name)
+
+
+@st.cache_resource(max_entries=6, show_spinner="Reading")
+def _read(reader: str, path: Path, **options: Any) -> tuple[Any, str]:
+    """The path holds the file's checksum, so it can be the key."""
+    readers = {
+        "clicks": open_table,
+        "table": partial(read_table, expected=()),
+        "vectors": as_run,
+        "terms": lab.review_ctr_terms,
+    }
+    read: Any = readers.get(reader) or getattr(benchmarks, f"read_{reader}")
+    with collected() as said:
+        found = read(path, **options)
+    return found, plain(shorten(" ".join(said), path))
+
+
+def _preview(table: pd.DataFrame, said: str) -> None:
+    names = [name if list(table).count(name) == 1 else f"{name} ({i + 1})" for i, name in enumerate(table)]
+    st.dataframe(table[:PREVIEW].set_axis(names, axis=1), hide_index=True, row_height=28)
+    st.caption(f"The first of {len(table):,} rows. {said}")
+
+
+def _map_columns(table: ClickTable) -> dict[str, list[str]]:
+    """Only what the user changed. The reader's own findings are the defaults."""
+    names, mapping = [str(name) for name in dict.fromkeys(table.raw.columns)], {}
+    found = {
+        ours: table.mapping.get(ours) or [str(table.named(ours).name)] for ours in (*MAPPED, "click") if table.has(ours)
+    }
+    found.setdefault("clicks", found.get("click", [NONE]))
+    complete = {"query", "title"} <= found.keys() and found["clicks"] != [NONE]
+    with st.expander(
+        "Columns: " + plain(", ".join(f"{o} ← {' + '.join(t)}" for o, t in found.items() if o in MAPPED[:6])),
+        not complete,
+    ):
+        for i, ours in enumerate(MAPPED):
+            if i % 5 == 0:
+                columns = st.columns(5)
+            with columns[i % 5]:
+                default = found.get(ours, [NONE])[0]
+                if (
+                    theirs := choice(
+                        ours.replace("_", " "),
+                        [NONE] * (default == NONE) + names,
+                        f"column-{ours}",
+                        default,
+                        st.selectbox,
+                    )
+                ) != default:
+                    mapping[ours] = [theirs]
+    if "clicks" in mapping and "impressions" not in mapping.keys() | found:
+        mapping["click"] = mapping.pop("clicks")
+    return mapping
+
+
+def _clicks(path: Path) -> None:
+    table, said = _read("clicks", path)
+    _preview(table.raw, said)
+    options: dict[str, Any] = {"columns": _map_columns(table)}
+    label = f"Comparing click models on {path.name}"
+    with row():
+        if table.has("time") or "time" in options["columns"]:
+            options["date_format"] = (
+                typed("Date format, if in doubt", "dates", "", 40, placeholder="%d/%m/%Y", width=200) or None
+            )
+        order = {"label": label, "function": "compare_ctr", "log": str(path)} | options
+        st.button(
+            "Compare the click models",
+            type="primary",
+            on_click=tasks.start,
+            kwargs=order,
+            disabled=tasks.channel.is_busy(),
+        )
+        st.caption(
+            "Trains every model that these columns allow, which takes some minutes. The term review below needs none."
+        )
+    if (result := task_outcome(label)) and (name := name_of(saved_runs(COMPARISON)[0], result)):
+        st.page_link(
+            view("clicks"), label="See the comparison", icon=":material/ads_click:", query_params={"results": name}
+        )
+
+    terms, said = _read("terms", path, **options)
+    tables = {"Words": terms.words, "Spelling variants": terms.variants}
+    rows = tables[kind := choice("Terms to review", list(tables), "terms")]
+    if rows.empty:
+        st.info("None has 20 impressions or more.")
+        return
+    chart(
+        term_ratios(rows[:15], terms.simulated),
+        "Clicks over what the same ads got on other queries, with 95% intervals. A colored term stands out even among "
+        "this many. These are candidates for review, and no causes.",
+    )
+    st.dataframe(term_rows(rows[:500]), hide_index=True, row_height=28)
+    st.caption(said)
+    download(rows, f"terms-{kind}", terms.simulated)
+
+
+def _corpus(path: Path) -> None:
+    column = None
+    if {".csv", ".tsv", ".xlsx", ".parquet"} & {suffix.lower() for suffix in path.suffixes}:
+        table, said = _read("table", path)
+        _preview(table, said)
+        if table.empty:
+            raise LabError(f"{path} has no rows under a header.")
+        longest = table[:100].map(lambda cell: len(str(cell))).sum().idxmax()
+        column = choice(
+            "The column with the text", [str(name) for name in table], "column", str(longest), st.selectbox, width=400
+        )
+    else:
+        st.code(_first_lines(path), language=None)
+    with st.columns(2)[0]:
+        train_form(path.name, str(path), column)
+
+
+@st.cache_data(max_entries=6, show_spinner="Reading")
+def _first_lines(path: Path) -> str:
+    return "\n".join(line[:200] for line in islice(filter(str.strip, find_corpus(path).lines()), PREVIEW))
+
+
+def _vectors(path: Path) -> None:
+    run, said = _read("vectors", path)
+    vectors = vectors_of(run)
+    st.markdown(
+        f"{len(vectors.words):,} words of {vectors.matrix.shape[1]} dimensions: "
+        f"{plain(', '.join(vectors.words[:8]))}, …"
+    )
+    st.caption(said)
+    vector_links(str(run.path))
+    order = {"label": f"Retrofitting {path.name}", "function": "retrofit", "model": str(run.path)}
+    st.button("Make them robust to misspellings", on_click=tasks.start, kwargs=order, disabled=tasks.channel.is_busy())
+    if result := task_outcome(order["label"]):
+        vector_links(result)
+
+
+def _misspellings(path: Path) -> None:
+    _preview(*_read("misspellings", path))
+    name = next(name for name, listed in uploads.listed(uploads.MISSPELLINGS).items() if listed == path)
+    link = {"pairs": name, "results": "Your runs"}
+    st.page_link(
+        view("misspellings"), label="Score the models on these pairs", icon=":material/spellcheck:", query_params=link
+    )
+
+
+def _benchmark(kind: str, path: Path) -> None:
+    items, said = _read(kind, path)
+    _preview(items, said)
+    runs = choose_runs(["skipgram", "subword", "moe"], most=3)
+    scores = lab.evaluate({name: vectors_of(run) for name, run in runs.items()}, **{kind: items}).drop(
+        columns="benchmark"
+    )
+    st.dataframe(readable(scores), hide_index=True)
+    st.caption(
+        "With 95% intervals. Differences are from the first model. Only the items that all of them cover are scored."
+    )
+    download(scores, kind)
+
+
+SHOW: dict[str, Any] = {
+    uploads.CLICKS: _clicks,
+    uploads.CORPUS: _corpus,
+    uploads.VECTOR_FILE: _vectors,
+    uploads.MISSPELLINGS: _misspellings,
+    uploads.SIMILARITY: partial(_benchmark, "similarity"),
+    uploads.ANALOGIES: partial(_benchmark, "analogies"),
+}

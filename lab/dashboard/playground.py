@@ -1,0 +1,77 @@
+"""Type a query and some ads, and see a click model rank and explain them."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lab.ctr.settings import title_of
+from lab.dashboard.frame import waiting
+from lab.dashboard.models import BY_ID, saved_runs
+from lab.dashboard.widgets import chart, choice, download, pick_row, stop, typed
+from lab.experiments.clicks import model_job, trained_models
+from lab.experiments.presets import find_preset
+from lab.figures.matchers import explanation
+from lab.runs import CLICK_MODEL, Run
+
+QUERY = "buy guitar"
+ADS = (
+    "guitar - free shipping | a stringed instrument usually having six strings\n"
+    "guitar - request quote | a stringed instrument usually having six strings\n"
+    "banjo - on sale | a stringed instrument with a long neck and circular body\n"
+    "sofa - half price | an upholstered seat for more than one person"
+)
+MOST_ADS = 12
+
+
+@st.cache_resource(max_entries=4, show_spinner="Loading the model", hash_funcs=BY_ID)  # type: ignore[arg-type]
+def _model(run: Run) -> Any:
+    from lab.ctr.models import load
+
+    return load(run)
+
+
+def show() -> None:
+    preset = find_preset()
+    runs = {title_of(name): model_job(preset, name).run() for name in trained_models(preset)}
+    runs |= {name: run for name, run in saved_runs(CLICK_MODEL)[0].items() if "part" not in run.recipe.inputs}
+    if not runs:
+        waiting("The playground needs a click model on your machine.")
+    from lab.evaluation.explanations import as_rows, explain, pieces_read
+
+    left, right = st.columns([2, 3])
+    with left:
+        run = runs[choice("Model", list(runs), "matcher", widget=st.selectbox)]
+        query = typed("Query", "query", QUERY, 200)
+        lines = typed("Ads, one a line: title | description", "ads", ADS, 3000, st.text_area, height=210).splitlines()
+    ads = [[part.strip() for part in line.partition("|")[::2]] for line in lines if line.strip()][:MOST_ADS]
+    if not query.strip() or not ads:
+        stop("Type a query and at least one ad.")
+    model, simulated = _model(run), run.facts["simulated"]
+    rows = as_rows(model, pd.DataFrame(ads, columns=["title", "description"]).assign(query=query), position=1)
+    ranked = (
+        rows[["title"]]
+        .assign(predicted=model.predict(rows))
+        .sort_values("predicted", ascending=False)
+        .rename_axis("ad")
+    )
+    with right:
+        label = "click rate at the top position" + " (simulated)" * simulated
+        config = {
+            "ad": None,
+            "predicted": st.column_config.ProgressColumn(label, format="percent", min_value=0, max_value=1),
+        }
+        pick_row(
+            ranked.reset_index(),
+            "ranked",
+            lambda found: st.query_params.update(ad=str(found["ad"])),
+            column_config=config,
+        )
+        chosen = next((ad for ad in ranked.index if str(ad) == st.query_params.get("ad")), ranked.index[0])
+        effects = explain(model, rows.loc[[chosen]], pieces_read(run))
+        effects.attrs["simulated"] = simulated
+        chart(
+            explanation(effects), "Blue raises the rate, and red lowers it. Click another ad above to explain that one."
+        )
+    with left:
+        download(ranked.assign(query=query), "ranked-ads", simulated)

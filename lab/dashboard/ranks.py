@@ -1,0 +1,158 @@
+"""The Misspellings page's views of the user's own runs: from a score to its pairs, and from a pair to its neighbors."""
+
+import random
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lab.dashboard import uploads
+from lab.dashboard.frame import view
+from lab.dashboard.models import BY_ID, shown_words, vectors_of
+from lab.dashboard.widgets import chart, choice, download, pick_row, plain, row, stop, typed
+from lab.data.text import MAX_WORD_LENGTH, normalize, tokenize
+from lab.evaluation.neighborhoods import KS, left_out, pairs_behind, rank_by_edit_distance, rank_corrections, summarize
+from lab.evaluation.spellcheck import YARDSTICK
+from lab.experiments.chapter4 import robustness
+from lab.experiments.chapter4.models import REFERENCE, held_out_errors
+from lab.experiments.misspellings import TEST_PAIRS, ranks_of, seen_in_training
+from lab.figures import comparisons
+from lab.figures.misspellings import by_k
+from lab.figures.tables import misspelling_scores
+from lab.runs import Run
+
+Runs = dict[str, Run]
+BY_K = (
+    "Higher is better. Coverage@k is how often the correction is among the k nearest words; MRR@k is the mean of "
+    "1/rank, "
+    f"and 0 past k. The {YARDSTICK} line is a corrector with no vectors. Bars are 95% intervals."
+)
+TRADE_OFF = (
+    "Across is how well cosines agree with people's ratings of correctly spelled words. The retrofit and the "
+    "edit-distance corrector leave those as they are."
+)
+TYPOS, DRAWS = 10, 300
+
+
+def choose_pairs() -> str:
+    lists = {TEST_PAIRS: TEST_PAIRS} | {name: str(path) for name, path in uploads.listed(uploads.MISSPELLINGS).items()}
+    return (
+        lists[choice("Pairs", list(lists), "pairs", widget=st.selectbox, width=220)] if len(lists) > 1 else TEST_PAIRS
+    )
+
+
+@st.cache_resource(max_entries=20, show_spinner="Ranking the misspellings", hash_funcs=BY_ID)  # type: ignore[arg-type]
+def _results(runs: Runs, reference: str, source: str) -> tuple[pd.DataFrame, pd.DataFrame, str]:
+    ranks = ranks_of(runs, source)
+    pairs = pairs_behind(ranks)
+    notes = "The pairs are codespell's test part, whose words the error model never saw. " * (source == TEST_PAIRS)
+    notes += (
+        "Left out: " + " and ".join(f"{n:,} with the {reason}" for reason, n in left_out(ranks.values()).items()) + "."
+    )
+    for name, run in runs.items():
+        if len(pairs) and (seen := seen_in_training(run, pairs["misspelling"]).mean()):
+            notes += f" {name} happened to generate {seen:.0%} of these misspellings for its own training."
+    return summarize(ranks, reference=reference), pairs, notes
+
+
+def scores(runs: Runs, source: str) -> None:
+    reference = REFERENCE if REFERENCE in runs else next(iter(runs))
+    summary, pairs, notes = _results(runs, reference, source)
+    if pairs.empty:
+        stop(plain(f"No pair can be scored. {notes} The page Your data takes a list of your own."))
+    names = summary["model"].unique().tolist()
+
+    def drill_down(point: dict[str, Any]) -> None:
+        st.query_params.update(k=str(point["x"]), show=f"{names[point['curve_number'] % len(names)]} misses")
+
+    chart(
+        by_k(summary),
+        f"{BY_K} A model without n-grams scores 0. **Click a point** for the pairs that it misses.",
+        drill_down,
+    )
+    views: dict[str, Any] = {"all pairs": lambda k: pairs["edits"] > 0}
+    for name in names:
+        views[f"{name} misses"] = lambda k, name=name: ~(pairs[name] <= k)
+        if name != reference and pairs[name].notna().any():
+            views[f"{name} finds, {reference} misses"] = lambda k, n=name: (pairs[n] <= k) & ~(pairs[reference] <= k)
+    with row():
+        k = int(choice("k", [str(k) for k in KS], "k", "10"))
+        shown = choice("Show", list(views), "show", widget=st.selectbox)
+        search = normalize(typed("Find a word", "find", "", MAX_WORD_LENGTH))
+    rows = pairs[views[shown](k) & (pairs["misspelling"] + " " + pairs["correction"]).str.contains(search, regex=False)]
+    _pairs(
+        rows, runs, f"{len(rows):,} of {len(pairs):,} pairs: {plain(shown)}{f' the top {k}' * (shown != 'all pairs')}."
+    )
+    st.dataframe(misspelling_scores(summary, k, reference), hide_index=True)
+    st.caption(plain(f"{notes} Intervals resample whole corrections, for one training seed."))
+    download(summary, "misspelling-scores")
+
+
+def _pairs(pairs: pd.DataFrame, runs: Runs, caption: str) -> None:
+    left, right = st.columns([3, 2])
+    with left:
+        config = {name: st.column_config.NumberColumn(format="%d") for name in (*runs, YARDSTICK)}
+        pick_row(
+            pairs,
+            f"pairs {caption}",
+            lambda found: st.query_params.update(pair=found["misspelling"]),
+            column_config=config,
+            placeholder="none",
+            height=min(315, 38 + 28 * len(pairs)),
+        )
+        st.caption(
+            f"{caption} A model's column is the correction's rank: 1 is the nearest word. **Click a pair** for its "
+            "neighbors."
+        )
+        download(pairs, "misspelling-pairs")
+    if len(pairs):
+        word = (
+            given
+            if (given := st.query_params.get("pair")) in pairs["misspelling"].to_numpy()
+            else pairs["misspelling"].iloc[0]
+        )
+        with right.container(border=True):
+            st.markdown(f"Nearest to **{plain(word)}**")
+            for name, run in runs.items():
+                if (vectors := vectors_of(run)).status(word) != "unknown":
+                    near = vectors.nearest(vectors.vector(word), 5, [word], shown_words(run))
+                    st.markdown(f":gray[{plain(name)}:] {plain(', '.join(near['word']))}")
+            st.page_link(
+                view("neighborhoods"),
+                label="Open in Neighborhoods",
+                query_params={"word": word, "model": list(runs)},
+                icon=":material/hub:",
+            )
+
+
+@st.cache_data(max_entries=20, show_spinner="Scoring correctly spelled words", hash_funcs=BY_ID)  # type: ignore[arg-type]
+def _trade_off(runs: Runs, source: str) -> pd.DataFrame:
+    return robustness.trade_off({name: [run] for name, run in runs.items()}, source)
+
+
+def trade_off(runs: Runs, source: str) -> None:
+    if REFERENCE not in runs:
+        stop(f"The others are compared with `{REFERENCE}`. Choose it too.")
+    if (table := _trade_off(runs, source))["value"].isna().any():
+        stop("These models share too few of the English test words.")
+    chart(comparisons.trade_off(table), TRADE_OFF)
+    download(table, "trade-off")
+
+
+def try_a_word(runs: Runs) -> None:
+    first = vectors_of(next(iter(runs.values())))
+    example = "restaurant" if first.row("restaurant") is not None else first.words[len(first.words) // 50]
+    word = (tokenize(typed("A correctly spelled word", "word", example, MAX_WORD_LENGTH, width=300)) or [""])[0]
+    if lacking := [name for name, run in runs.items() if vectors_of(run).row(word) is None]:
+        stop(
+            f"“{plain(word)}” is not in the vocabulary of {plain(lacking[0])}, so it cannot be ranked. Try "
+            f"{plain(example)}."
+        )
+    drawn = pd.Series(held_out_errors().misspell(word, DRAWS, random.Random(0))).value_counts()
+    pairs = pd.DataFrame({"misspelling": [w for w in drawn.index if first.row(w) is None][:TYPOS], "correction": word})
+    ranks = {name: rank_corrections(vectors_of(run), pairs) for name, run in runs.items()}
+    _pairs(
+        pairs_behind(ranks | {YARDSTICK: rank_by_edit_distance(first, pairs)}),
+        runs,
+        "The error model's likeliest typos.",
+    )

@@ -1,0 +1,47 @@
+"""One piece of the user's work at a time, in a child of the server, so that it survives a page reload."""
+
+import json
+import re
+import warnings
+from typing import Any
+
+import lab
+from lab.background import Channel, Status, as_child
+from lab.errors import LabError, LabWarning, reports
+from lab.progress import listening
+
+channel = Channel("task")
+
+
+def start(label: str, function: str, **arguments: Any) -> None:
+    """`function` is one of `lab`'s. `label` says what it does, as in "Training moe"."""
+    if not channel.is_busy():
+        channel.publish(Status(label))
+        channel.start(__name__, json.dumps([label, function, arguments]))
+
+
+def cancel() -> None:
+    channel.cancel()
+    channel.publish(Status(channel.status().step, error="It was cancelled, and nothing half-made was kept."))
+
+
+def _work(order: str) -> None:
+    (label, function, arguments), losses = json.loads(order), dict[float, float]()
+
+    def report(done: float, note: str) -> None:
+        if loss := re.fullmatch(r"loss (\S+)", note):
+            losses[round(100 * done)] = float(loss[1])
+        channel.publish(Status(label, done, note, more={"losses": list(losses.items())}), at_most_every=0.5)
+
+    with channel.working(), listening(report), reports() as said, warnings.catch_warnings(record=True) as caught:
+        try:
+            result = getattr(lab, function)(**arguments)
+        except (LabError, OSError, MemoryError) as error:
+            return channel.publish(Status(label, error=str(error) or "There is not enough memory."))
+        said += [str(warning.message) for warning in caught if warning.category is LabWarning]
+        more = {"losses": list(losses.items()), "said": said, "result": str(getattr(result, "path", result))}
+        channel.publish(Status(label, 1.0, "done", more=more))
+
+
+if __name__ == "__main__":
+    as_child(_work)

@@ -1,0 +1,48 @@
+"""From a file on the user's desk to the usual pages."""
+
+import streamlit as st
+
+from lab.dashboard import imports, uploads
+from lab.dashboard.widgets import choice, heading, plain, row
+from lab.errors import LabError
+from lab.places import bundled
+
+ABOUT = {
+    uploads.CLICKS: (
+        "A table of queries, ads and clicks, or a Google Ads or Microsoft Advertising report as downloaded.",
+        "search-terms.csv",
+    ),
+    uploads.CORPUS: ("Text with one sentence or paragraph a line, or a table with a column of text.", "corpus.txt"),
+    uploads.VECTOR_FILE: ("word2vec text or binary, GloVe, or fastText's .bin.", "vectors.vec"),
+    uploads.MISSPELLINGS: ("Lines like `teh,the` or `teh->the`.", "misspellings.csv"),
+    uploads.SIMILARITY: ("Lines like `cat,tiger,7.35`.", "similarity.csv"),
+    uploads.ANALOGIES: ("Lines like `man woman king queen`.", "analogies.txt"),
+}
+
+
+def keep(name: str, content: bytes) -> None:
+    uploads.keep(kind, name, content)
+    st.query_params.from_dict({"kind": kind})  # the newest file is the default, with its own columns
+
+
+def uploaded() -> None:
+    if file := st.session_state[f"upload {kind}"]:
+        keep(file.name, file.getvalue())
+
+
+heading("Your data", "Uploads stay on this machine, in the lab's own folder.")
+kind = choice("What do you have?", uploads.KINDS, "kind")
+about, example = ABOUT[kind]
+with row():
+    st.file_uploader(about, key=f"upload {kind}", on_change=uploaded)
+    st.button("Use a made-up example", on_click=keep, args=(example, (bundled("data") / example).read_bytes()))
+if files := uploads.listed(kind):
+    with row():
+        path = files[choice("File", list(files), "file", widget=st.selectbox, width=400)]
+        st.button(
+            "Delete this upload", icon=":material/delete:", type="tertiary", on_click=uploads.forget, args=(path,)
+        )
+    try:
+        imports.SHOW[kind](path)
+    except LabError as error:
+        st.error(plain(imports.shorten(str(error), path)))
