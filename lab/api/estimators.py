@@ -60,7 +60,7 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
         ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
         table = unit(self.vectors_.lookup(words.tolist()))
         edges = np.cumsum([0, *map(len, tokens)])
-        held = sparse.csr_array((table.any(axis=1)[ids].astype(np.float32), ids, edges), (len(tokens), len(words)))
+        held = sparse.csr_array((np.sign(np.abs(table).sum(axis=1))[ids], ids, edges), (len(tokens), len(words)))
         return held @ table / np.maximum(held.sum(axis=1), 1)[:, None]
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:

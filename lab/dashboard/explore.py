@@ -12,7 +12,8 @@ from lab.figures.neighborhoods import ngram_shares, word_map
 from lab.runs import Run
 
 MAPPED = 30
-Runs, Allowed = dict[str, Run], dict[str, np.ndarray]
+Runs = dict[str, Run]
+Allowed = dict[str, np.ndarray]
 
 
 def travel(word: str) -> None:

@@ -20,7 +20,8 @@ def show(*pages: tuple[str, str, str]) -> None:
     """Each page is its file in `views`, its title and its icon."""
     st.set_page_config(page_title="Embedding Lab", page_icon=":material/hub:", layout="wide")
     st.html(
-        "<style>.stMainBlockContainer {padding: 2.6rem 2.5rem 3rem} .stVerticalBlock {gap: .7rem}</style>"
+        "<style>.stMainBlockContainer {padding: 3.2rem 2.5rem 3rem} h4 span span {font-weight: 400} .stVerticalBlock "
+        "{gap: .7rem}</style>"
     )  # for 720 lines
     page = st.navigation([st.Page(view(file), title=title, icon=icon) for file, title, icon in pages], position="top")
     try:

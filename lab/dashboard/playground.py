@@ -9,18 +9,11 @@ from lab.ctr.settings import title_of
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import BY_ID, saved_runs
 from lab.dashboard.widgets import chart, choice, download, pick_row, stop, typed
-from lab.experiments.clicks import model_job, trained_models
+from lab.experiments.clicks import log_job, model_job, trained_models
 from lab.experiments.presets import find_preset
 from lab.figures.matchers import explanation
 from lab.runs import CLICK_MODEL, Run
 
-QUERY = "buy guitar"
-ADS = (
-    "guitar - free shipping | a stringed instrument usually having six strings\n"
-    "guitar - request quote | a stringed instrument usually having six strings\n"
-    "banjo - on sale | a stringed instrument with a long neck and circular body\n"
-    "sofa - half price | an upholstered seat for more than one person"
-)
 MOST_ADS = 12
 
 
@@ -31,6 +24,14 @@ def _model(run: Run) -> Any:
     return load(run)
 
 
+@st.cache_data(show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
+def _example(log: Run) -> tuple[str, str]:
+    """The last simulated search that starts with `buy`, and its ads."""
+    rows = log.table("log")[-4000:]
+    page = rows[rows["query"].str.startswith("buy ")][-4:]
+    return page["query"].iloc[0], "\n".join(page["title"] + " | " + page["description"])
+
+
 def show() -> None:
     preset = find_preset()
     runs = {title_of(name): model_job(preset, name).run() for name in trained_models(preset)}
@@ -39,11 +40,14 @@ def show() -> None:
         waiting("The playground needs a click model on your machine.")
     from lab.evaluation.explanations import as_rows, explain, pieces_read
 
+    example = _example(log_job(preset).run()) if log_job(preset).done else ("red shoes", "Red shoes\nGarden hose")
     left, right = st.columns([2, 3])
     with left:
         run = runs[choice("Model", list(runs), "matcher", widget=st.selectbox)]
-        query = typed("Query", "query", QUERY, 200)
-        lines = typed("Ads, one a line: title | description", "ads", ADS, 3000, st.text_area, height=210).splitlines()
+        query = typed("Query", "query", example[0], 200)
+        lines = typed(
+            "Ads, one a line: title | description", "ads", example[1], 3000, st.text_area, height=210
+        ).splitlines()
     ads = [[part.strip() for part in line.partition("|")[::2]] for line in lines if line.strip()][:MOST_ADS]
     if not query.strip() or not ads:
         stop("Type a query and at least one ad.")

@@ -44,7 +44,7 @@ def choose_pairs() -> str:
 @st.cache_resource(max_entries=20, show_spinner="Ranking the misspellings", hash_funcs=BY_ID)  # type: ignore[arg-type]
 def _results(runs: Runs, reference: str, source: str) -> tuple[pd.DataFrame, pd.DataFrame, str]:
     ranks = ranks_of(runs, source)
-    pairs = pairs_behind(ranks)
+    pairs = pairs_behind(ranks).sample(frac=1, random_state=0)  # so that the first rows are typical
     notes = "The pairs are codespell's test part, whose words the error model never saw. " * (source == TEST_PAIRS)
     notes += (
         "Left out: " + " and ".join(f"{n:,} with the {reason}" for reason, n in left_out(ranks.values()).items()) + "."
@@ -108,7 +108,7 @@ def _pairs(pairs: pd.DataFrame, runs: Runs, caption: str) -> None:
     if len(pairs):
         word = (
             given
-            if (given := st.query_params.get("pair")) in pairs["misspelling"].to_numpy()
+            if (given := st.query_params.get("pair", "")) in pairs["misspelling"].to_numpy()
             else pairs["misspelling"].iloc[0]
         )
         with right.container(border=True):

@@ -6,7 +6,7 @@ import math
 import uuid
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from lzma import LZMAError
 from pathlib import Path
@@ -35,12 +35,12 @@ def existing_file(place: PathLike) -> Path:
     return path
 
 
-def read_text(place: PathLike) -> str:
+def read_text(place: PathLike, encodings: Sequence[str] = _ENCODINGS) -> str:
     """The text of a plain or compressed file, with every line ending in `\\n`."""
     path = existing_file(place)
     with opened(path, MAX_BYTES) as file:
         data = file.read()
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    match = charset_normalizer.from_bytes(data, cp_isolation=list(encodings), threshold=1.0).best()
     text = str(match or "\0")
     if "\0" in text:
         raise LabError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")

@@ -1,6 +1,7 @@
 """Two real datasets that their owners hand out: the TREC Session track's clicks, and Home Depot's judgments."""
 
 import html
+import io
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,7 +9,6 @@ import pandas as pd
 
 from lab.data.cells import numbers
 from lab.data.files import read_text
-from lab.data.tables import read_table
 from lab.errors import LabError
 
 GRADES = 6  # steps from relevance 1 to 3: three people's mean moves in thirds
@@ -36,7 +36,7 @@ def read_sessions(path: Path) -> pd.DataFrame:
 
 def read_judgments(path: Path) -> pd.DataFrame:
     """As a click log, which any click model can learn from: `clicks` of GRADES is the grade above 1."""
-    table = read_table(path, ["search_term", "product_title", "relevance"])
+    table = pd.read_csv(io.StringIO(read_text(path, ["latin_1"])), dtype=str, na_filter=False)  # as it is published
     relevance = numbers(table["relevance"], str(path))
     texts = {"query": table["search_term"], "title": table["product_title"], "description": "", "url": ""}
     return pd.DataFrame(texts).assign(relevance=relevance, clicks=(relevance - 1) * GRADES / 2, impressions=GRADES)

@@ -171,15 +171,20 @@ def _frame(path: Path, rows: Rows, header_row: int) -> pd.DataFrame:
     table = table.loc[:, used]
     table.attrs["dropped"] = {"of totals": totals, "of notes": len(notes)}
     if sums:
-        table.attrs["totals"] = {next(filter(None, map(str.strip, row))): list(compress(row, used)) for row in sums}
+        table.attrs["totals"] = {_label(row): list(compress(row, used)) for row in sums}
     return table
+
+
+def _label(row: list[str]) -> str:
+    """The first cell with a letter."""
+    return next((cell.strip() for cell in row if any(map(str.isalpha, cell))), "")
 
 
 def _count_totals(rows: list[list[str]]) -> int:
     """How many last rows are sums. Somebody may search for `total`, but that row has the cells that others have."""
     count = 0
     for row in reversed(rows[1:]):
-        label = _TOTAL.fullmatch(next(filter(None, map(str.strip, row))))
+        label = _TOTAL.fullmatch(_label(row))
         gaps = [i for i, cell in enumerate(row) if not cell.strip(" -")]
         if not label or not any(all(other[i].strip(" -") for other in rows[: max(1, len(rows) - 10)]) for i in gaps):
             break

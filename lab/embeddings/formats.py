@@ -38,7 +38,7 @@ def read_vectors(place: PathLike) -> Vectors:
     if start.startswith(b"\x80"):
         raise LabError(f"{path} is a pickle, which is never opened here. Save it with gensim's save_word2vec_format.")
 
-    first, _, rest = start.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")
+    first, _, rest = start.removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r", b"\n").partition(b"\n")
     header = [int(field) for field in first.split() if field.isdigit() and len(field) < 30]
     has_header = len(header) == len(first.split()) == 2
     if has_header:

@@ -38,6 +38,8 @@ def sentence_weights(weights: pd.DataFrame) -> go.Figure:
         )
     )
     axis = {"tickvals": list(range(len(words))), "ticktext": words, "showgrid": False, "zeroline": False}
-    figure.update_xaxes(title="context", linecolor=GRAY, automargin=True, **axis)
+    figure.update_xaxes(title="context", side="top", linecolor=GRAY, automargin=True, **axis)
     figure.update_yaxes(title="center word", autorange="reversed", automargin=True, **axis)
-    return finish(figure, "The learned policy's weight on each context, our reconstruction", 200 + 22 * len(words))
+    return finish(
+        figure, "The learned policy's weight on each context, our reconstruction", 150 + 20 * len(words)
+    ).update_layout(margin={"t": 95, "b": 5}, title={"y": 0.98, "yanchor": "top"})

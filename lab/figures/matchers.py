@@ -57,7 +57,11 @@ def explanation(effects: pd.DataFrame) -> go.Figure:
     )
     for name, rows in effects.reset_index(drop=True).groupby("field", sort=False):
         figure.add_vline(rows.index[0] - 0.5, line={"color": GRAY, "width": 1}, annotation_text=name)
-    figure.update_xaxes(tickvals=places, ticktext=[plain(piece) for piece in effects["piece"]], automargin=True)
-    figure.update_yaxes(title="click rate lost without it", tickformat="+.0%", zerolinecolor=GRAY)
+    figure.update_xaxes(
+        tickvals=places, ticktext=[plain(piece) for piece in effects["piece"]], title="taken away", automargin=True
+    )
+    low, high = min(0, effects["effect"].min()), max(0, effects["effect"].max())
+    span = [low - 0.05 * (high - low), high + 0.2 * (high - low)]  # with room for the fields' names
+    figure.update_yaxes(title="click rate lost without it", range=span, tickformat="+.0%", zerolinecolor=GRAY)
     simulated = " (a model of simulated clicks)" if effects.attrs.get("simulated") else ""
     return finish(figure, f"What makes a predicted click rate of {effects['predicted'].iloc[0]:.1%}{simulated}", 380)

@@ -39,7 +39,10 @@ def word_map(points: pd.DataFrame, model: str) -> go.Figure:
         figure.update_layout(scene=scene | {"aspectratio": {"x": 2, "y": 2, "z": 1}, "camera": {"eye": {"z": 0.5}}})
     for axis, title in zip("" if solid else "xy", titles, strict=False):
         margin, ticks = 0.09 * (np.ptp(points[axis]) or 1), "explained" not in points.attrs
-        style = {"title": plain(title), "range": [points[axis].min() - margin, points[axis].max() + margin]}
+        style: dict[str, object] = {
+            "title": plain(title),
+            "range": [points[axis].min() - margin, points[axis].max() + margin],
+        }
         style |= {"showticklabels": ticks, "zeroline": ticks, "showgrid": False, "showline": True, "mirror": True}
         figure.update_layout({f"{axis}axis": style})
     return finish(figure, f"“{words[0]}” and its {len(words) - 1} nearest words in {plain(model)}", 420)

@@ -93,3 +93,11 @@ def test_folds_hold_whole_queries_and_thinning_loses_nothing():
     kept, taken = (part[["clicks", "impressions"]] for part in thin(log, 0.2, seed=1))
     assert (kept.add(taken, fill_value=0) == log[["clicks", "impressions"]]).all(axis=None)
     assert (taken.sum() / log[["clicks", "impressions"]].sum()).tolist() == pytest.approx([0.2, 0.2], abs=0.02)
+
+
+def test_totals_are_found_in_any_column_order_and_other_scripts_stay_whole():
+    Path("log.csv").write_text(
+        "Clicks,Keyword,Search term,Impr.\n1,a,悔氨揭暗,5\n1, --,Total: Search terms,5\n", encoding="utf-8"
+    )
+    with pytest.warns(lab.LabWarning):
+        assert open_table("log.csv").log()["query"].tolist() == ["悔氨揭暗"]

@@ -22,6 +22,7 @@ def load(text, name="vectors.txt"):
         "the 1 0 / cat 0 1",
         "2 2 / the 1 0 / cat 0 1 / ",
         "\ufeff2 2\r\nthe 1 0  \r\n\r\ncat 0 1 \r\n",
+        "2 2\rthe 1 0\rcat 0 1",
         "the\t1.0\t0 / cat\t0e0\t1",
     ],
 )

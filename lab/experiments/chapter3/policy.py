@@ -13,6 +13,7 @@ from lab.experiments.scoring import compare_on, leading
 from lab.runs import Run
 
 LEARNED, HARMONIC = "learned policy", "harmonic window"
+OTHER_SEEDS = 2  # for each language besides English
 
 
 def _learners(preset: Preset, corpus: str, seeds: tuple[int, ...], **subwords: Any) -> dict[str, list[Run]]:
@@ -57,7 +58,7 @@ def policy_subwords(preset: Preset) -> Findings:
 def languages(preset: Preset) -> Findings:
     chapter, tables = preset.chapter3, []
     for name, language in ({"English": Language(chapter.corpus, chapter.test)} | chapter.languages).items():
-        runs = _learners(preset, language.corpus, preset.seeds)
+        runs = _learners(preset, language.corpus, preset.seeds if name == "English" else preset.seeds[:OTHER_SEEDS])
         tables.append(compare_on(language.benchmarks, runs, FIXED, HARMONIC).assign(language=name))
     caveat = (
         "Corpora and coverage differ, so do not compare scores across languages. "
