@@ -12,6 +12,7 @@ _HOMES = {
     "lab.api.misspellings": ("retrofit", "misspell", "misspell_text"),
     "lab.api.experiments": ("experiment", "list_experiments", "write_report", "list_data", "fetch_data"),
     "lab.api.clicks": ("simulate_ctr", "split_ctr", "train_ctr", "predict_ctr", "evaluate_ctr"),
+    "lab.api.shards": ("shard_ctr", "score_ctr"),
     "lab.api.analysis": ("compare_ctr", "review_ctr_terms", "explain_ctr"),
     "lab.api.estimators": ("TextEmbedder", "ClickClassifier"),
     "lab.api.workspace": ("list_runs", "remove_runs", "train_demo", "open_notebooks"),

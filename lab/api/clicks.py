@@ -12,12 +12,14 @@ import pandas as pd
 
 from lab.api.embeddings import find_model, load
 from lab.ctr import jobs, simulator
-from lab.ctr.settings import configure, reads_words
+from lab.ctr.settings import MATCHERS, configure, reads_words
 from lab.data.cells import numbers
 from lab.data.clicks import ColumnMap, Table, open_table
 from lab.data.files import checksum
-from lab.data.splits import BY_TIME, for_training, latest
+from lab.data.shards import are_shards, open_shards
+from lab.data.splits import BY_TIME, latest
 from lab.data.tables import check_writable, write_table
+from lab.embeddings.cluster import Cluster, launched, run_together
 from lab.embeddings.settings import Resources
 from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import LabError, check_range, warn
@@ -76,19 +78,22 @@ def train_ctr(
 ) -> Path:
     """Train a click model and return the run's folder. `settings` are `lab ctr train`'s options.
 
+    For a matcher, `log` may be a folder from `shard_ctr`.
     The word matchers start from the run or file `vectors`, or else from the demo's, which are trained if missing.
     """
     chosen, resources = configure(name, vectors=vectors, **settings), Resources.choose(threads, device)
-    table = open_table(log, columns, date_format)
-    split, inputs, pretrained = (
-        for_training(jobs.training_log(table, name), table.source),
-        {"log": table.checksum},
-        None,
-    )
+    if name not in MATCHERS and (are_shards(log) or launched()):
+        raise LabError(f"{name} trains on one table in one process. Shards and torchrun are for {', '.join(MATCHERS)}.")
+    source = open_shards(log) if are_shards(log) else open_table(log, columns, date_format)
+    split, inputs, pretrained = jobs.training_split(source, name), {"log": source.checksum}, None
     if reads_words(name):
         inputs["vectors"], pretrained = starting_vectors(vectors)
-    build = partial(jobs.train_click_model, chosen, split, pretrained, resources, table.simulated)
-    return Job(jobs.click_recipe(log_name(log), chosen, inputs), build).run(out).path
+
+    def plan(cluster: Cluster | None) -> Job:
+        build = partial(jobs.train_click_model, chosen, split, pretrained, resources, source.simulated, cluster)
+        return Job(jobs.click_recipe(log_name(log), chosen, inputs), build)
+
+    return run_together(plan, out, device)
 
 
 def starting_vectors(place: PathLike | None) -> tuple[str, Callable[[], Vectors]]:

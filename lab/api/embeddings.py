@@ -1,6 +1,7 @@
 """Train, query and evaluate word vectors."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from lab.data import benchmarks, named
 from lab.data.benchmarks import WordList
 from lab.data.corpora import Texts, find_corpus
 from lab.data.files import checksum
+from lab.embeddings.cluster import run_together
 from lab.embeddings.formats import read_vectors
 from lab.embeddings.jobs import vectors_job
 from lab.embeddings.settings import Resources, configure
@@ -57,9 +59,8 @@ def train(
     Without `out`, the run goes under the lab's home, and an equal one already there is reused.
     """
     model = configure(method, misspellings=misspellings, **settings)
-    return (
-        vectors_job(find_corpus(corpus, column), model, Resources.choose(threads, device), misspellings).run(out).path
-    )
+    plan = partial(vectors_job, find_corpus(corpus, column), model, Resources.choose(threads, device), misspellings)
+    return run_together(plan, out, device)
 
 
 def export(model: Model, file: PathLike) -> list[Path]:

@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from lab.cli import analysis, clicks, embeddings, experiments, misspellings, workspace
+from lab.cli import analysis, clicks, embeddings, experiments, misspellings, shards, workspace
 from lab.errors import LabError, LabWarning, reports
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.add_typer(embeddings.commands)
 app.add_typer(misspellings.commands)
 app.add_typer(experiments.commands)
 clicks.commands.add_typer(analysis.commands)
+clicks.commands.add_typer(shards.commands)
 app.add_typer(clicks.commands, name="ctr")
 
 

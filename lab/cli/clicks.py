@@ -72,7 +72,7 @@ def split(
 def train(
     context: typer.Context,
     name: Annotated[str, Argument(help=", ".join(TITLES) + ".")],
-    log: Log,
+    log: Annotated[str, Argument(help=f"A click table ({_FORMATS}), or a folder from `lab ctr shard`.")],
     out: RunOut = None,
     vectors: Vectors = None,
     query_length: Annotated[int | None, setting("Longer queries are cut.", "24 characters or 4 words")] = None,

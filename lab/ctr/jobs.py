@@ -7,7 +7,9 @@ import pandas as pd
 
 from lab.ctr.settings import ClickSettings, reads_position
 from lab.data.clicks import CONTEXT, ClickTable
-from lab.data.splits import Split, counts
+from lab.data.shards import Shards
+from lab.data.splits import Split, counts, for_training
+from lab.embeddings.cluster import Cluster
 from lab.embeddings.settings import Resources
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
@@ -29,9 +31,24 @@ def training_log(table: ClickTable, name: str | None = None) -> pd.DataFrame:
         table.column("position")
     text_only = name in ("felr", "deep-char", "deep-word")
     log = table.shown().log(*(["time"] if text_only else CONTEXT))
-    if "position" in log and log["position"].nunique() > MOST_POSITIONS:
-        raise LabError(f"{table.source} has more than {MOST_POSITIONS} positions. Is that the right column?")
+    _check_positions(log, table.source)
     return log
+
+
+def training_split(source: ClickTable | Shards, name: str) -> Split:
+    if isinstance(source, ClickTable):
+        return for_training(training_log(source, name), source.source)
+    split = source.split()
+    if reads_position(name):
+        if "position" not in split.train:
+            raise LabError(f"{name} needs positions. Make {source.folder} again from a log with a column 'position'.")
+        _check_positions(split.train, str(source.folder))
+    return split
+
+
+def _check_positions(log: pd.DataFrame, source: str) -> None:
+    if "position" in log and log["position"].nunique() > MOST_POSITIONS:
+        raise LabError(f"{source} has more than {MOST_POSITIONS} positions. Is that the right column?")
 
 
 def train_click_model(
@@ -40,19 +57,22 @@ def train_click_model(
     pretrained: Callable[[], Vectors] | None,
     resources: Resources,
     simulated: bool,
+    cluster: Cluster | None = None,
 ) -> Contents:
     from lab.ctr.models import fit
 
     vectors = pretrained() if pretrained else None
     with bar(settings.name) as report:
-        model, history = fit(settings, split, vectors, resources, report)
+        model, history = fit(settings, split, vectors, resources, report, cluster)
         contents, predicted = model.contents(), model.predict(split.validation)
     validation_auc = auc(predicted, *counts(split.validation))
+    parts = (pd.read_parquet(path, columns=["impressions"]) for path in split.shards) if split.shards else [split.train]
     contents.tables["history"] = history
+    contents.facts |= {"processes": cluster.size} if cluster else {}
     contents.facts |= {
         "simulated": simulated,
         "held_out_by": split.how,
-        "training_impressions": int(split.train["impressions"].sum()),
+        "training_impressions": int(sum(part["impressions"].sum() for part in parts)),
         "validation_impressions": int(split.validation["impressions"].sum()),
         "validation_log_loss": log_loss(predicted, *counts(split.validation)),
         "validation_auc": None if np.isnan(validation_auc) else validation_auc,

@@ -1,7 +1,7 @@
 """Every click model behind one interface: `fit` it, `predict`, and `load` what its `contents` saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from lab.ctr.no_text import train_no_text
 from lab.ctr.production import train_production
 from lab.ctr.settings import BLENDS, ClickSettings, reads_position
 from lab.data.splits import Split, counts
+from lab.embeddings.cluster import Cluster
 from lab.embeddings.settings import Resources
 from lab.embeddings.vectors import Vectors
 from lab.progress import Report, silent
@@ -53,7 +54,12 @@ class Blend:
 
 
 def fit(
-    settings: ClickSettings, split: Split, vectors: Vectors | None, resources: Resources, report: Report = silent
+    settings: ClickSettings,
+    split: Split,
+    vectors: Vectors | None,
+    resources: Resources,
+    report: Report = silent,
+    cluster: Cluster | None = None,
 ) -> tuple[ClickModel, pd.DataFrame]:
     """The model, and the validation losses that it was chosen by. Only the word matchers take `vectors`."""
     name = settings.name
@@ -70,9 +76,9 @@ def fit(
     from lab.ctr.training import train_matcher
 
     hidden, share = [] if reads_position(name) else ["position"], 0.6 if name in BLENDS else 1
-    train, validation = (log.drop(columns=hidden, errors="ignore") for log in (split.train, split.validation))
+    visible = replace(split, train=split.train.drop(columns=hidden, errors="ignore"))
     matcher, history = train_matcher(
-        train, validation, settings.matcher, vectors, resources, lambda done, note: report(share * done, note)
+        visible, settings.matcher, vectors, resources, lambda done, note: report(share * done, note), cluster
     )
     if name not in BLENDS:
         return matcher, history

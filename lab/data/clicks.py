@@ -169,19 +169,34 @@ def open_table(
     table: Table, columns: ColumnMap | None = None, date_format: str | None = None, also: Sequence[str] = ()
 ) -> ClickTable:
     """`columns` maps our names to the table's. `also` names other columns that help to find the header."""
+    mapping = _mapping(columns)
+    if isinstance(table, pd.DataFrame):
+        raw, source = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row")), "The table"
+    elif str(table).lower().endswith(".xml"):
+        raw, source = read_sessions(Path(table)), str(table)
+    elif Path(table).expanduser().is_dir():
+        raise LabError(f"{table} is a folder, and a file is needed here. For a log of many files, see `lab ctr shard`.")
+    else:
+        expected = [*COLUMNS, *exports.NAMES, *also, *(name for names in mapping.values() for name in names)]
+        raw, source = read_table(table, expected), str(table)
+    return from_frame(raw, source, mapping, date_format, also)
+
+
+def _mapping(columns: ColumnMap | None) -> dict[str, list[str]]:
     mapping = {ours: [theirs] if isinstance(theirs, str) else list(theirs) for ours, theirs in (columns or {}).items()}
     for ours, theirs in mapping.items():
         if ours not in COLUMNS:
             raise LabError(f"--column {ours}=… maps no column of the lab's. These are: {', '.join(COLUMNS)}.")
         if len(theirs) != 1 and ours not in TEXT:
             raise LabError(f"--column {ours} takes one column. Only {', '.join(TEXT)} can join several.")
-    if isinstance(table, pd.DataFrame):
-        raw, source = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row")), "The table"
-    elif str(table).lower().endswith(".xml"):
-        raw, source = read_sessions(Path(table)), str(table)
-    else:
-        expected = [*COLUMNS, *exports.NAMES, *also, *(name for names in mapping.values() for name in names)]
-        raw, source = read_table(table, expected), str(table)
+    return mapping
+
+
+def from_frame(
+    raw: pd.DataFrame, source: str, columns: ColumnMap | None, date_format: str | None, also: Sequence[str] = ()
+) -> ClickTable:
+    """`raw`'s index numbers its rows for messages."""
+    mapping = _mapping(columns)
     recognized, notes = exports.recognize([column for column in raw.columns if column not in also], mapping)
     opened = ClickTable(raw, source, mapping | recognized, date_format)
     for ours in mapping:

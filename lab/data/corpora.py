@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from lab.data import catalog, wordnet
-from lab.data.files import checksum, existing_file, read_text
+from lab.data.files import checksum, existing_file, text_stream
 from lab.data.markup import text_lines
 from lab.data.tables import named_column, read_table
 from lab.errors import LabError, warn
@@ -134,7 +134,8 @@ def _find_one(place: str) -> Source:
 
 def _file_lines(files: list[Path]) -> Iterator[str]:
     for file in files:
-        yield from text_lines(read_text(file), str(file))
+        with text_stream(file) as text:
+            yield from text_lines(text, str(file))
 
 
 @cache

@@ -20,6 +20,7 @@ from lab.errors import LabError
 from lab.places import PathLike
 
 MAX_BYTES = 1 << 30  # of one file once unpacked: it is read into memory whole
+WHOLE_BYTES = 32 << 20
 MAX_EXPANSION, FREE_BYTES = 200, 64 << 20  # text packs to about a fifth; a small file may pack to anything
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 
@@ -49,6 +50,19 @@ def read_text(place: PathLike, encodings: Sequence[str] = _ENCODINGS) -> str:
     if text[:200].lstrip().lower().startswith(("<!doctype html", "<html")):
         raise LabError(f"{path} is a web page, not data. If it was downloaded, fetch the raw file instead.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def text_stream(path: Path) -> Iterator[IO[str]]:
+    """As `read_text`, but a file past WHOLE_BYTES must be UTF-8, and is read in pieces however large it is."""
+    if path.stat().st_size <= WHOLE_BYTES:
+        yield io.StringIO(read_text(path))
+        return
+    try:
+        with opened(path) as file:
+            yield io.TextIOWrapper(file, encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise LabError(f"{path} is not UTF-8 text, as a corpus file of over {WHOLE_BYTES >> 20} MB must be.") from error
 
 
 def check_expansion(path: Path, unpacked: int, most: float = math.inf) -> None:

@@ -5,6 +5,7 @@ No choice of rows looks at an outcome.
 
 import zlib
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ class Split:
     train: pd.DataFrame
     validation: pd.DataFrame
     how: str
+    shards: tuple[Path, ...] = ()  # of a large log: its training period, of which `train` is a sample
 
 
 def counts(log: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -30,7 +32,7 @@ def has_times(log: pd.DataFrame) -> bool:
     return "time" in log and log.loc[log["impressions"] > 0, "time"].nunique() > 1
 
 
-def _query_order(log: pd.DataFrame) -> np.ndarray:
+def query_order(log: pd.DataFrame) -> np.ndarray:
     rows, queries = pd.factorize(log["query"].str.lower())
     return np.array([zlib.crc32(query.encode(errors="replace")) for query in queries])[rows]
 
@@ -40,7 +42,7 @@ def latest(log: pd.DataFrame, share: float, source: str = "The log") -> tuple[np
 
     These are the latest rows. A log with no times, or only one, gives whole queries instead.
     """
-    order, how = (log["time"].to_numpy(), BY_TIME) if has_times(log) else (_query_order(log), BY_QUERY)
+    order, how = (log["time"].to_numpy(), BY_TIME) if has_times(log) else (query_order(log), BY_QUERY)
     impressions = pd.Series(log["impressions"].to_numpy()).groupby(order).sum()
     before = impressions[impressions > 0].cumsum()
     if len(before) < 2:
@@ -50,7 +52,7 @@ def latest(log: pd.DataFrame, share: float, source: str = "The log") -> tuple[np
 
 def query_folds(log: pd.DataFrame, folds: int) -> np.ndarray:
     """Each row's fold. Queries are dealt out in order of their impressions, so that the folds are alike."""
-    order = _query_order(log)
+    order = query_order(log)
     sizes = pd.Series(log["impressions"].to_numpy()).groupby(order).sum().sort_values(kind="stable")
     return pd.Series(np.arange(len(sizes)) % folds, sizes.index).loc[order].to_numpy()
 
@@ -74,6 +76,10 @@ def for_training(log: pd.DataFrame, source: str = "The log", by_counts: bool = F
     else:
         later, how = latest(log, VALIDATION_SHARE, source)
         split = Split(log[~later], log[later], how)
+    return checked(split, source)
+
+
+def checked(split: Split, source: str) -> Split:
     clicks, impressions = (column.sum() for column in counts(split.train))
     if clicks in (0, impressions):
         lacking = "impressions without a click" if clicks else "clicks"

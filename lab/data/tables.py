@@ -11,6 +11,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import compress, islice
 from pathlib import Path
 
@@ -23,7 +24,8 @@ from lab.errors import LabError, warn
 from lab.places import PathLike
 
 WRITABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
-MAX_CELLS = 1_000_000_000  # of a Parquet file
+MAX_CELLS = 200_000_000  # of a Parquet file that is read whole
+_TOO_LARGE = "Split it, or for a click log use `lab ctr shard`."
 _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 50  # lines of titles and notes may stand above the header
 _EXCEL_ROWS = 1_048_575
@@ -76,14 +78,29 @@ def read_table(place: PathLike, expected: Collection[str]) -> pd.DataFrame:
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
-    try:
+    with _reading_parquet(path):
         about = pyarrow.parquet.read_metadata(path)
         groups = [about.row_group(i) for i in range(about.num_row_groups)]
         cells = sum(group.column(i).num_values for group in groups for i in range(about.num_columns))
         if max(cells, about.num_rows) > MAX_CELLS:
-            raise LabError(f"{path} has {cells:,} cells, past the limit of {MAX_CELLS:,}. Split it.")
+            raise LabError(f"{path} has {cells:,} cells, past the limit of {MAX_CELLS:,}. {_TOO_LARGE}")
         check_expansion(path, max(cells, sum(group.total_byte_size for group in groups)))
         return pd.read_parquet(path)
+
+
+def parquet_batches(path: Path, rows: int) -> Iterator[pd.DataFrame]:
+    """A file of any length, indexed by row as `read_table` would."""
+    with _reading_parquet(path), pyarrow.parquet.ParquetFile(path, pre_buffer=False) as file:
+        first = 1
+        for batch in file.iter_batches(rows, use_threads=False):
+            yield batch.to_pandas(ignore_metadata=True).set_axis(pd.RangeIndex(first, first + len(batch), name="row"))
+            first += len(batch)
+
+
+@contextmanager
+def _reading_parquet(path: Path) -> Iterator[None]:
+    try:
+        yield
     except LabError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, KeyError, TypeError) as error:

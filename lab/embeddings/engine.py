@@ -1,30 +1,30 @@
-"""The training loop of the torch methods: epochs, a decaying rate, and lock-free threads.
+"""The training loop of the torch methods: epochs, pieces of the corpus, and a decaying rate.
 
-Threads share the tables and take no lock, as in word2vec (Hogwild). Each runs torch single-threaded,
-which for steps this small beats torch's own threading. One thread repeats exactly.
+Each thread runs torch single-threaded, which for steps this small beats torch's own threading. One thread
+repeats exactly. The processes of a `torchrun` each take their own pieces, and merge their tables (`merging`).
 """
 
-import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import torch
 
-from lab.embeddings.blocks import Blocks, Epoch
+from lab.embeddings.blocks import Blocks, Piece
+from lab.embeddings.cluster import Cluster
 from lab.embeddings.hardware import find_device, torch_threads
 from lab.embeddings.inputs import MeanOfRows
-from lab.embeddings.moe import SpellingLoss
+from lab.embeddings.limits import ROUND
+from lab.embeddings.merging import merge
+from lab.embeddings.rounds import Rounds
 from lab.embeddings.settings import Model
-from lab.embeddings.skipgram import SkipGram, loss
-from lab.embeddings.subwords import ngram_rows
 from lab.embeddings.vectors import Trained, Vectors
 from lab.embeddings.vocabulary import Corpus
-from lab.errors import LabError
 from lab.progress import Report, silent
 
-WATCH_EVERY = 32  # steps between two measurements of the loss
 FINAL_RATE = 1e-4  # as a share of the first
+MERGES = 4  # in an epoch, for each process that there is
 
 
 class Engine:
@@ -36,72 +36,63 @@ class Engine:
         device: str = "cpu",
     ) -> None:
         self.corpus, self.model, self.training = corpus, model, model.training
-        words, dim, place = len(corpus.words), self.training.dim, find_device(device)
-        self.blocks = Blocks(corpus, self.training, model.offsets or "word2vec", place)
+        self.blocks = Blocks(corpus, self.training, model.offsets or "word2vec", find_device(device))
+        self.rounds = Rounds(self.blocks, model, misspellings)
+        self.tables = {"input": self.rounds.input_table, "output": self.rounds.output_table}
 
-        rows = words + (model.subwords.buckets if model.subwords else 0)
-        # Made by numpy, which asks for huge pages: rows are then about a tenth quicker to reach.
-        start = np.random.default_rng([self.training.seed, 1]).random((rows, dim), dtype=np.float32)
-        self.skipgram = SkipGram(
-            input_table=torch.from_numpy(start).sub_(0.5).mul_(2 / dim).to(place),
-            output_table=torch.from_numpy(np.zeros((words, dim), dtype=np.float32)).to(place),
-            negatives=self.training.negatives,
-            bags=ngram_rows(corpus.words, model.subwords).after_own_rows() if model.subwords else None,
-            policy=model.policy,
-            limits=self.blocks.limits,
-        )
-        self.spelling = None
-        if model.alpha and model.subwords and misspellings:
-            typed, expected = zip(*misspellings, strict=True)
-            self.spelling = SpellingLoss(self.skipgram, self.blocks, list(typed), np.array(expected), model.subwords)
-
-    def train(self, threads: int = 1, report: Report = silent) -> Trained:
-        if self.skipgram.input_table.device.type != "cpu" or self.blocks.per_step == 1:
+    def train(self, threads: int = 1, report: Report = silent, cluster: Cluster | None = None) -> Trained:
+        if self.blocks.device.type != "cpu" or self.blocks.per_step == 1:
             threads = 1  # a GPU has its own; and a vocabulary that allows one block a step allows no second
-        rng, stop, watched = np.random.default_rng(self.training.seed), threading.Event(), []
+        watched = torch.zeros(self.training.epochs, 3, dtype=torch.float64)  # cost, weight and pairs
+        with torch_threads(1), ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            for epoch, start, end, chunks, rng in self._pieces(watched, cluster):
+                piece = self.blocks.piece(chunks, rng)
+                for share, blocks in self._rounds(piece, rng):
+                    done = (epoch + start + share * (end - start)) / self.training.epochs
+                    rate = self.training.lr * max(1 - done, FINAL_RATE)
+                    seen = self.rounds.train(piece, blocks, rate, rng.spawn(threads), pool.map if threads > 1 else map)
+                    watched[epoch] += torch.from_numpy(seen)
+                    report(done, f"loss {seen[0] / seen[1]:.2f}" if seen[1] else "")
+        return self._result(watched.numpy())
 
-        def work(epoch: Epoch, number: int, thread: int, rng: np.random.Generator) -> None:
-            torch.set_num_threads(1)
-            alpha = self.model.alpha or 0.0
-            for turn, i in enumerate(range(thread, len(epoch), threads)):
-                if stop.is_set():
-                    return
-                done = (number + i / len(epoch)) / self.training.epochs
-                rate = self.training.lr * max(1 - done, FINAL_RATE)
-                step = epoch.step(i, rng)
-                scores, weights = self.skipgram.train(step, (1 - alpha) * rate)
-                if self.spelling:
-                    self.spelling.train(step.centers.size, alpha * rate, rng)
-                if turn % WATCH_EVERY == 0 and (total := float(weights.sum())):
-                    cost = float(loss(scores, weights, self.training.negatives))
-                    watched.append((number + 1, cost, total, float(step.weights.sum())))
-                    self._check(scores)
-                    report(done, f"loss {cost / total:.2f}")
+    def _pieces(
+        self, watched: torch.Tensor, cluster: Cluster | None
+    ) -> Iterator[tuple[int, float, float, list[slice], np.random.Generator]]:
+        """This process's pieces: the epoch, from and to which share of it, the chunks, and a generator of its own."""
+        rank, size = (cluster.rank, cluster.size) if cluster else (0, 1)
+        stages = MERGES * size if cluster else 1  # of an epoch; each ends with a merge
+        state = self.tables | {"watched": watched, "stage": torch.tensor(0)}
+        if cluster:
+            cluster.resume(state)
+            before = {name: table.clone() for name, table in self.tables.items()}
+        for stage in range(int(state["stage"]), self.training.epochs * stages):
+            epoch, part = divmod(stage, stages)
+            plan = self.blocks.plan(np.random.default_rng([self.training.seed, 2, epoch]), stages * size)[rank::size]
+            for i in range(part * len(plan) // stages, (part + 1) * len(plan) // stages):
+                rng = np.random.default_rng([self.training.seed, 3, epoch, i, rank])
+                yield epoch, i / len(plan), (i + 1) / len(plan), plan[i], rng
+            if cluster:
+                for name, table in self.tables.items():
+                    merge(table, before[name], cluster.sum)
+                state["stage"] += 1
+                cluster.save(state)
 
-        with torch_threads(1), ThreadPoolExecutor(threads) as pool:
-            try:
-                for number in range(self.training.epochs):
-                    epoch = self.blocks.epoch(rng)
-                    jobs = [pool.submit(work, epoch, number, *pair) for pair in enumerate(rng.spawn(threads))]
-                    for job in jobs:
-                        job.result()
-            finally:
-                stop.set()  # after Ctrl-C or a failure, the other threads end too
-        return self._result(pd.DataFrame(watched, columns=["epoch", "cost", "weight", "pairs"]))
+    def _rounds(self, piece: Piece, rng: np.random.Generator) -> Iterator[tuple[float, np.ndarray]]:
+        """The piece's blocks in random order, a round at a time, each with the share of them that went before."""
+        order, size = rng.permutation(len(piece.tokens)), ROUND * self.blocks.per_step
+        for first in range(0, len(order), size):
+            yield first / len(order), order[first : first + size]
 
-    def _check(self, numbers: torch.Tensor) -> None:
-        if not numbers.abs().max() < 1e4:  # false for NaN too
-            raise LabError(f"Training diverged at --lr {self.training.lr}, and nothing was saved. Lower --lr.")
-
-    def _result(self, watched: pd.DataFrame) -> Trained:
-        self._check(torch.stack([*self.skipgram.input_table.aminmax(), *self.skipgram.output_table.aminmax()]))
-        table, words, bags = self.skipgram.input_table.cpu(), len(self.corpus.words), self.skipgram.bags
+    def _result(self, watched: np.ndarray) -> Trained:
+        self.rounds.check(torch.stack([end for table in self.tables.values() for end in table.aminmax()]))
+        table, words, bags = self.tables["input"].cpu(), len(self.corpus.words), self.rounds.bags
         if bags and self.model.subwords:
             matrix = MeanOfRows(table, np.arange(words), bags).vectors.numpy()
             ngrams = self.model.subwords, table[words:].numpy()
         else:
             matrix, ngrams = table.numpy(), None
-        sums = watched.groupby("epoch").sum()
-        history = pd.DataFrame({"loss": sums["cost"] / sums["weight"], "mean_weight": sums["weight"] / sums["pairs"]})
+        epochs = np.flatnonzero(watched[:, 1])
+        cost, weight, pairs = watched[epochs].T
+        history = pd.DataFrame({"epoch": epochs + 1, "loss": cost / weight, "mean_weight": weight / pairs})
         vectors = Vectors(self.corpus.words, self.corpus.counts, matrix, ngrams)
-        return Trained(vectors, self.skipgram.output_table.cpu().numpy(), history.reset_index())
+        return Trained(vectors, self.tables["output"].cpu().numpy(), history)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
+from threadpoolctl import threadpool_limits
 
 from lab.errors import LabError
 
@@ -17,11 +18,17 @@ def find_device(name: str) -> torch.device:
         raise LabError(f"--device {name} is not available to this build of torch. Use --device cpu.") from error
 
 
+def product(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+    """a @ b. On a CPU, numpy's kernels multiply many small matrices about twice as fast as torch's."""
+    return torch.from_numpy(a.numpy() @ b.numpy()) if a.is_cpu else a @ b
+
+
 @contextmanager
 def torch_threads(count: int) -> Iterator[None]:
     before = torch.get_num_threads()
     torch.set_num_threads(count)
     try:
-        yield
+        with threadpool_limits(count, "blas"):
+            yield
     finally:
         torch.set_num_threads(before)

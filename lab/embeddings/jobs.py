@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import lru_cache
 from typing import Any
 
 import pandas as pd
@@ -11,9 +10,11 @@ from lab.data.benchmarks import WordList, read_misspellings
 from lab.data.corpora import Source
 from lab.data.files import table_checksum
 from lab.embeddings import typos
+from lab.embeddings.cluster import Cluster
+from lab.embeddings.encoded import encoded
 from lab.embeddings.settings import GENSIM_METHODS, Model, Resources, Retrofitting
 from lab.embeddings.vectors import Vectors, to_contents
-from lab.embeddings.vocabulary import Corpus, encode
+from lab.embeddings.vocabulary import Corpus
 from lab.errors import LabError, warn
 from lab.progress import bar
 from lab.runs import VECTORS, Contents, Job, Recipe
@@ -22,16 +23,24 @@ VERSION = RETROFIT_VERSION = 1
 DEFAULT_MISSPELLINGS = "codespell-fit"
 
 
-def vectors_job(source: Source, model: Model, resources: Resources, misspellings: WordList | None = None) -> Job:
+def vectors_job(
+    source: Source,
+    model: Model,
+    resources: Resources,
+    misspellings: WordList | None = None,
+    cluster: Cluster | None = None,
+) -> Job:
     if model.method in GENSIM_METHODS and resources.device != "cpu":
         raise LabError(f"gensim's {model.method} trains on the CPU only. Leave out --device, or use a torch method.")
+    if model.method in GENSIM_METHODS and cluster:
+        raise LabError(f"gensim's {model.method} trains in one process. Leave out torchrun, or use a torch method.")
     inputs, real_pairs = {"corpus": source.checksum}, None
     if model.alpha is not None:
         real_pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)
         inputs["misspellings"] = table_checksum(real_pairs)
     name = f"{source.name}-{model.method}" + ("-cbow" if model.cbow else "")
     recipe = Recipe(name, VECTORS, model.method, VERSION, model.settings(), inputs)
-    return Job(recipe, lambda: _train(name, source, model, resources, real_pairs))
+    return Job(recipe, lambda: _train(name, source, model, resources, real_pairs, cluster))
 
 
 def retrofit_job(
@@ -62,12 +71,14 @@ def retrofit_job(
     return Job(Recipe(name, VECTORS, "retrofit", RETROFIT_VERSION, asdict(settings), inputs), build)
 
 
-@lru_cache(maxsize=1)  # an experiment trains many models on one corpus
-def encoded(source: Source, min_count: int) -> Corpus:
-    return encode(source.lines(), min_count, f"The corpus {source.name}")
-
-
-def _train(name: str, source: Source, model: Model, resources: Resources, real_pairs: pd.DataFrame | None) -> Contents:
+def _train(
+    name: str,
+    source: Source,
+    model: Model,
+    resources: Resources,
+    real_pairs: pd.DataFrame | None,
+    cluster: Cluster | None,
+) -> Contents:
     tables: dict[str, Any] = {}
     with bar(name) as report:
         report(0, "reading the corpus")
@@ -89,13 +100,14 @@ def _train(name: str, source: Source, model: Model, resources: Resources, real_p
         else:
             from lab.embeddings.engine import Engine
 
-            trained = Engine(corpus, model, generated, resources.device).train(resources.threads, report)
+            trained = Engine(corpus, model, generated, resources.device).train(resources.threads, report, cluster)
         report(1, f"{len(corpus.words):,} words")
 
     contents = to_contents(trained.vectors)
     contents.arrays["outputs"] = trained.outputs
     contents.tables |= tables if trained.history is None else tables | {"history": trained.history}
     contents.facts |= {"corpus": source.name, "tokens": len(corpus.tokens), **vars(resources)}
+    contents.facts |= {"processes": cluster.size} if cluster else {}
     if model.policy and trained.history is not None:
         contents.facts["mean_weight"] = round(float(trained.history["mean_weight"].mean()), 3)
     return contents

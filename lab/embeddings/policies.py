@@ -31,6 +31,7 @@ def offset_weights(offsets: str, window: int) -> torch.Tensor:
 
 def importance(scores: torch.Tensor, behavior: torch.Tensor, policy: Policy) -> torch.Tensor:
     """min(s, π / b) along the last axis. `behavior` is 0 where there is no context, and is renormalized."""
-    preference = (scores / policy.temperature).masked_fill_(behavior == 0, -1e30).softmax(-1)  # ∝ π / b
+    logits = torch.add(behavior.sign().sub_(1).mul_(1e30), scores, alpha=1 / policy.temperature)
+    preference = logits.sub_(logits.amax(-1, keepdim=True)).clamp_(min=-60).exp_()  # ∝ π / b
     mean = (behavior * preference).sum(-1, keepdim=True) / behavior.sum(-1, keepdim=True)
-    return (preference / mean.nan_to_num_(1.0)).clamp_(max=policy.cap)
+    return preference.div_(mean.nan_to_num_(1.0)).clamp_(max=policy.cap)

@@ -84,7 +84,8 @@ class Resources:
     @classmethod
     def choose(cls, threads: int | None = None, device: str = "cpu") -> "Resources":
         if threads is None:  # the threads share Python's lock, so more than four gain little
-            threads = min(4, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+            cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+            threads = min(4, max(1, cores // int(os.environ.get("LOCAL_WORLD_SIZE", 1))))  # torchrun's processes here
         check_range("threads", threads, 1, 256, whole=True)
         if device != "cpu":
             from lab.embeddings.hardware import find_device

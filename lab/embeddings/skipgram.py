@@ -19,11 +19,10 @@ import torch
 from torch.nn.functional import softplus
 
 from lab.embeddings.blocks import Step
-from lab.embeddings.inputs import MeanOfRows, OwnRows
+from lab.embeddings.hardware import product
 from lab.embeddings.limits import Limits
 from lab.embeddings.policies import importance
 from lab.embeddings.settings import Policy
-from lab.embeddings.subwords import Bags
 
 
 def negative_weights(weights: torch.Tensor, negatives: int, shared: int) -> torch.Tensor:
@@ -47,36 +46,33 @@ def descent(
     positive, negative = error[..., :contexts], error[..., contexts:]
     torch.addcmul(weights, positive, weights, value=-1, out=positive)  # weight · (1 - σ)
     negative *= -negative_weights(weights, negatives, negative.shape[-1])  # weight · (0 - σ)
-    return torch.bmm(error, v), torch.bmm(error.mT, u)  # [B, L, D], [B, C + K, D]
+    return product(error, v), product(error.mT, u)  # [B, L, D], [B, C + K, D]
 
 
 @dataclass(frozen=True)
 class SkipGram:
-    input_table: torch.Tensor  # [words (+ buckets), D]
     output_table: torch.Tensor  # [words, D]
     negatives: int
-    bags: Bags | None  # each word's rows of the input table, with subwords
     policy: Policy | None
     limits: Limits
 
-    def train(self, step: Step, rate: float) -> tuple[torch.Tensor, torch.Tensor]:
+    def train(self, input_table: torch.Tensor, step: Step, rate: float) -> tuple[torch.Tensor, torch.Tensor]:
         """Take one step, and return the scores and weights that it used."""
-        centers = (
-            MeanOfRows(self.input_table, step.centers, self.bags)
-            if self.bags
-            else OwnRows(self.input_table, step.centers)
-        )
-        rows = step.candidates.flatten()
-        u = centers.vectors  # [B, L, D]
-        v = self.output_table.index_select(0, rows).view(*step.candidates.shape, -1)  # [B, C + K, D]
-        scores = torch.bmm(u, v.mT)  # [B, L, C + K]
+        u = torch.embedding(input_table, step.centers)  # [B, L, D]
+        v = torch.embedding(self.output_table, step.candidates)  # [B, C + K, D]
+        scores = product(v, u.mT).mT  # [B, L, C + K]
 
         weights = step.weights  # [B, L, C]
         if self.policy:
             weights = weights * importance(scores[..., : weights.shape[-1]], weights, self.policy)
 
         move_u, move_v = descent(u, v, scores, rate * weights, self.negatives)
-        move_v = move_v.flatten(0, 1).mul_(self.limits.damping.index_select(0, rows))
-        centers.move(self.limits.shorten(move_u))
-        self.output_table.index_add_(0, rows, self.limits.shorten(move_v))
+        move_v *= self.limits.damping.take(step.candidates)[..., None]
+        add_rows(input_table, step.centers, self.limits.shorten(move_u))
+        add_rows(self.output_table, step.candidates, self.limits.shorten(move_v))
         return scores, weights
+
+
+def add_rows(table: torch.Tensor, rows: torch.Tensor, moves: torch.Tensor) -> None:
+    """table[rows] += moves, where a row that occurs twice moves twice."""
+    table.index_add_(0, rows.flatten(), moves.flatten(0, -2))

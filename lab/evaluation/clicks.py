@@ -7,6 +7,7 @@ names no queries. The cumulative AUC at x is the AUC of the test impressions wit
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ _TABLES = ("summary", "curves", "segments", "positions", "reliability", "example
 RELIABILITY_BINS, MOST_POSITIONS, EXAMPLES = 10, 20, 50
 
 Scores = Mapping[str, np.ndarray]
+Earlier: TypeAlias = pd.DataFrame | dict[str, np.ndarray]
+"""The training period, or the `frequencies` already counted in it."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ class Scored:
 
     def __init__(self, scores: Scores, log: pd.DataFrame) -> None:
         self.scores, self.log, (self.clicks, self.impressions) = scores, log, counts(log)
-        self.groups = Groups(text_ids(log["query"]) if "query" in log else np.arange(len(log)))
+        ids = text_ids(log["query"]) if "query" in log else np.asarray(log.get("query_id", range(len(log))))
+        self.groups = Groups(ids)
         folds = log["fold"].to_numpy() if "fold" in log else None
         self.rankings = {n: Ranking(s, self.clicks, self.impressions, self.groups, folds) for n, s in scores.items()}
         self.everything = np.full(len(log), True)
@@ -135,9 +139,9 @@ class Scored:
                 table.append(row | spread("observed", self.groups.ratio(rows, self.clicks, self.impressions)))
         return pd.DataFrame(table)
 
-    def by_frequency(self, earlier: pd.DataFrame, bands: Bands, against: str | None = None) -> list[pd.DataFrame]:
+    def by_frequency(self, earlier: Earlier, bands: Bands, against: str | None = None) -> list[pd.DataFrame]:
         """The cumulative curves, and the tail, torso and head."""
-        nfs = frequencies(earlier, self.log)
+        nfs = frequencies(earlier, self.log) if isinstance(earlier, pd.DataFrame) else earlier
         return [
             pd.concat({by: self.by(column, cut(nf), against) for by, nf in nfs.items()}, names=["by", None])
             .reset_index("by")
@@ -164,7 +168,7 @@ class Scored:
         return pd.concat(tables, names=["by", "cut", None]).reset_index(["by", "cut"]).reset_index(drop=True)
 
     def results(
-        self, earlier: pd.DataFrame | None, bands: Bands, simulated: bool, against: str | None = None
+        self, earlier: Earlier | None, bands: Bands, simulated: bool, against: str | None = None
     ) -> ClickResults:
         curves, segments = [pd.DataFrame()] * 2 if earlier is None else self.by_frequency(earlier, bands, against)
         return ClickResults(

@@ -9,6 +9,7 @@ from gensim.models.fasttext import ft_ngram_hashes
 from torch.nn.functional import softplus
 
 from lab.embeddings.engine import Engine
+from lab.embeddings.limits import MOST_SHARED, damp_shared
 from lab.embeddings.policies import importance, offset_weights
 from lab.embeddings.settings import Policy, configure
 from lab.embeddings.vocabulary import encode
@@ -27,8 +28,8 @@ def make_engine(topic_file):
         model = configure(method, dim=6, window=WINDOW, negatives=NEGATIVES, sample=0, **options)
         engine = Engine(encode(topic_file.read_text().splitlines(), 1), model, MISSPELLINGS)
         generator = torch.Generator().manual_seed(0)
-        engine.skipgram.input_table.normal_(generator=generator)
-        engine.skipgram.output_table.normal_(generator=generator)
+        for table in engine.tables.values():
+            table.normal_(generator=generator)
         return engine
 
     return make
@@ -50,18 +51,19 @@ def ngrams(engine, word):
 )
 def test_a_step_is_minus_autograds_gradient(make_engine, method, options):
     engine, rng = make_engine(method, **options), np.random.default_rng(0)
-    model, epoch = engine.skipgram, engine.blocks.epoch(rng)
-    step = epoch.step(0, rng)
-    inputs, outputs = (table.clone().requires_grad_() for table in (model.input_table, model.output_table))
+    blocks, chosen = engine.blocks, np.arange(1, 1 + engine.blocks.per_step)
+    piece = blocks.piece([slice(0, 1000)], rng)
+    (step,) = blocks.steps(piece, chosen, copy.deepcopy(rng))
+    inputs, outputs = (table.clone().requires_grad_() for table in engine.tables.values())
 
-    total, length = 0, engine.blocks.length
-    for block, start in enumerate(epoch.starts[: len(step.centers)]):
-        negatives = step.candidates[block, length + 2 * WINDOW :]
-        for at in range(start + WINDOW, start + WINDOW + length):
-            word = int(epoch.tokens[at])
+    total = 0
+    for tokens, lines, candidates in zip(piece.tokens[chosen], piece.lines[chosen], step.candidates, strict=True):
+        negatives = candidates[len(tokens) :]
+        for at in range(WINDOW, len(tokens) - WINDOW):
+            word = int(tokens[at])
             u = composed(inputs, [word, *(ngrams(engine, engine.corpus.words[word]) if method == "subword" else [])])
-            offsets = [i for i in range(-WINDOW, WINDOW + 1) if i and epoch.lines[at + i] == epoch.lines[at]]
-            scores = outputs[[int(epoch.tokens[at + i]) for i in offsets]] @ u
+            offsets = [i for i in range(-WINDOW, WINDOW + 1) if i and lines[at + i] == lines[at]]
+            scores = outputs[[int(tokens[at + i]) for i in offsets]] @ u
             sampled = torch.tensor([(WINDOW - abs(i) + 1) / WINDOW for i in offsets])
             if method == "word2vec-pi":
                 b = sampled / sampled.sum()
@@ -70,30 +72,35 @@ def test_a_step_is_minus_autograds_gradient(make_engine, method, options):
             total += (sampled * (cost(scores) + NEGATIVES * cost(-outputs[negatives] @ u).mean())).sum()
     total.backward()
 
-    model.train(step, RATE)
+    engine.rounds.sharers = torch.zeros(len(inputs))  # no damping of n-grams, which has its own test
+    engine.rounds.train(piece, chosen, RATE, [rng])
     assert (step.weights.sum(-1) < WINDOW + 1).any(), "the step should cross a line's end"
-    torch.testing.assert_close(model.input_table, inputs - RATE * inputs.grad, atol=1e-4, rtol=1e-4)
-    torch.testing.assert_close(
-        model.output_table, outputs - RATE * model.limits.damping * outputs.grad, atol=1e-4, rtol=1e-4
-    )
+    moved = inputs - RATE * inputs.grad, outputs - RATE * blocks.limits.damping[:, None] * outputs.grad
+    torch.testing.assert_close(tuple(engine.tables.values()), moved, atol=1e-4, rtol=1e-4)
 
 
 def test_the_spelling_step_is_minus_autograds_gradient(make_engine):
-    engine, rng = make_engine("moe", buckets=BUCKETS), np.random.default_rng(0)
+    engine, rng = make_engine("moe", buckets=BUCKETS, alpha=0.25), np.random.default_rng(0)
     centers, replay = 2 * engine.blocks.length, copy.deepcopy(rng)
     pairs = replay.integers(len(MISSPELLINGS), size=engine.blocks.length)
     negatives = engine.blocks.negatives(1, replay)[0].tolist()
-    inputs, outputs = engine.skipgram.input_table.clone().requires_grad_(), engine.skipgram.output_table.clone()
+    inputs, outputs = engine.tables["input"].clone().requires_grad_(), engine.tables["output"].clone()
 
     total = 0
     for misspelling, expected in (MISSPELLINGS[i] for i in pairs):
         m = composed(inputs, ngrams(engine, misspelling))
         total += cost(m @ inputs[expected]) + NEGATIVES * cost(-inputs[negatives] @ m).mean()
-    (total / len(pairs) * centers * (WINDOW + 1)).backward()
+    (0.25 * total / len(pairs) * centers * (WINDOW + 1)).backward()
 
-    engine.spelling.train(centers, RATE, rng)
-    torch.testing.assert_close(engine.skipgram.input_table, inputs - RATE * inputs.grad, atol=1e-4, rtol=1e-4)
-    assert torch.equal(engine.skipgram.output_table, outputs)
+    engine.rounds.spelling.train(centers, RATE, lambda rows, moves: moves, rng)
+    torch.testing.assert_close(engine.tables["input"], inputs - RATE * inputs.grad, atol=1e-4, rtol=1e-4)
+    assert torch.equal(engine.tables["output"], outputs)
+
+
+def test_shared_rows_are_damped_most_along_the_outputs_mean():
+    outputs = torch.tensor([[3.0, 1.0], [3.0, -1.0]])  # mean square: 9 + 1 along the mean, 1 across it
+    damp = damp_shared(torch.tensor([0.1, 1, 4]) * MOST_SHARED, outputs, rate=1)
+    assert damp(torch.arange(3), torch.ones(3, 2)).ravel().tolist() == pytest.approx([1, 1, 1 / 10, 1, 1 / 40, 1 / 4])
 
 
 def test_offset_weights_are_those_of_sampling_a_radius():

@@ -88,7 +88,7 @@ def test_our_lookup_of_gensims_fasttext_equals_gensims_own():
 
 def test_divergence_stops_with_advice(topic_file):
     engine = Engine(encode(topic_file.read_text().splitlines(), 1), configure("skipgram", sample=0))
-    engine.skipgram.output_table.fill_(float("nan"))
+    engine.tables["output"].fill_(float("nan"))
     with pytest.raises(lab.LabError, match="Lower --lr"):
         engine.train()
 
@@ -97,8 +97,10 @@ def test_subsampling_follows_the_formula_and_offsets_count_after_it():
     corpus = encode(["a a a a a a a a a b"] * 2000, 1)
     assert corpus.keep_probabilities(0.1).tolist() == pytest.approx([1 / 3 + 1 / 9, 1])
     blocks = Engine(corpus, configure("skipgram", sample=0.1, window=1)).blocks
-    epoch = blocks.epoch(np.random.default_rng(0))
-    assert np.bincount(epoch.tokens[epoch.lines >= 0]).tolist() == pytest.approx([8000, 2000], rel=0.03)
+    rng = np.random.default_rng(0)
+    piece = blocks.piece(blocks.plan(rng)[0], rng)
+    centers = piece.tokens[:, blocks.middle][piece.lines[:, blocks.middle] >= 0]
+    assert np.bincount(centers).tolist() == pytest.approx([8000, 2000], rel=0.03)
     assert np.bincount(blocks.noise)[0] / len(blocks.noise) == pytest.approx(9**0.75 / (9**0.75 + 1), abs=1e-5)
 
 

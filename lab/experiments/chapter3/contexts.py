@@ -1,7 +1,7 @@
 """The two policies themselves: word2vec's offsets, and word2vec_π's weights over a sentence."""
 
 from lab.data.corpora import find_corpus
-from lab.embeddings.jobs import encoded
+from lab.embeddings.encoded import encoded
 from lab.embeddings.settings import Training
 from lab.evaluation.contexts import offset_shares, policy_over
 from lab.experiments.embeddings import model_job

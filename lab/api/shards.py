@@ -1,0 +1,72 @@
+"""Click logs too large for memory: make shards of one, and score models on their test period."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from lab.data.clicks import TEXT, ColumnMap
+from lab.data.shards import open_shards
+from lab.data.splits import BY_TIME
+from lab.data.tables import read_parquet
+from lab.errors import LabError, check_range, warn
+from lab.evaluation.clicks import ClickResults, Scored
+from lab.evaluation.frequencies import ITEMS, Bands
+from lab.places import PathLike
+from lab.progress import bar
+from lab.runs import CLICK_MODEL, open_run
+
+
+def shard_ctr(
+    logs: PathLike | Sequence[PathLike],
+    out: PathLike,
+    *,
+    share: float = 0.2,
+    columns: ColumnMap | None = None,
+    date_format: str | None = None,
+) -> pd.DataFrame:
+    """Aggregate click tables, or folders of them, into the new folder `out`. Returns each period's size.
+
+    The latest `share` of the impressions is the test period, and the eighth before it the validation period.
+    """
+    from lab.data.sharding import write_shards
+
+    check_range("share", share, 0.0001, 0.99)
+    paths = [Path(log).expanduser() for log in _listed(logs, "log")]
+    with bar("shards") as report:
+        shards = write_shards(paths, Path(out).expanduser().resolve(), share, columns, date_format, report)
+    if shards.held_out_by != BY_TIME:
+        warn("The log has no times to split by, so whole queries are held out. The test is no forecast.")
+    rows = [
+        (period, len(names), shards.impressions[period], shards.simulated) for period, names in shards.files.items()
+    ]
+    return pd.DataFrame(rows, columns=["period", "shards", "impressions", "simulated"])
+
+
+def score_ctr(
+    shards: PathLike, runs: PathLike | Sequence[PathLike], *, tail: float = Bands.tail, head: float = Bands.head
+) -> ClickResults:
+    """What `evaluate_ctr` gives, for click models on the test period of a folder from `shard_ctr`."""
+    from lab.ctr.models import load
+
+    bands, opened, tables = Bands(tail, head), open_shards(shards), []
+    models = {str(run): load(open_run(run, CLICK_MODEL)) for run in _listed(runs, "model")}
+    with bar("predicting") as report:
+        for i, path in enumerate(paths := opened.paths("test")):
+            rows = read_parquet(path)
+            for name, model in models.items():
+                if lacking := [column for column in model.columns if column not in rows]:
+                    raise LabError(f"{name} reads '{lacking[0]}', which the shards {shards} do not hold.")
+            predicted = {f"model {name}": model.predict(rows) for name, model in models.items()}
+            tables.append(rows.drop(columns=TEXT).assign(**predicted))
+            report((i + 1) / len(paths), "")
+    log = pd.concat(tables, ignore_index=True)
+    tables.clear()
+    scored = Scored({name: log[f"model {name}"].to_numpy() for name in models}, log)
+    return scored.results({item: log[f"nf_{item}"].to_numpy() for item in ITEMS}, bands, opened.simulated)
+
+
+def _listed(given: PathLike | Sequence[PathLike], what: str) -> list[PathLike]:
+    if not (listed := list(given) if isinstance(given, list | tuple) else [given]):
+        raise LabError(f"No {what} was given.")
+    return listed

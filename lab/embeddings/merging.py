@@ -1,0 +1,21 @@
+"""Merging the tables of processes that each trained on their own share of the corpus.
+
+Summing their moves would correct a frequent word's error once for each process, and averaging them would
+slow a rare word that only one process met. So a row moves by the sum S of its moves d_i, scaled by
+
+    min(1, Σ |d_i|² / |S|²)
+
+which sums moves at right angles and averages equal ones (the idea of Adasum, Maleki et al., 2021).
+"""
+
+from collections.abc import Callable
+
+import torch
+
+
+def merge(table: torch.Tensor, before: torch.Tensor, total: Callable[[torch.Tensor], torch.Tensor]) -> None:
+    """Both tables become the merged one. `total` sums a tensor over the processes, in place."""
+    moves = table.sub_(before)
+    squares = total(moves.norm(dim=1).square_())
+    scale = squares / total(moves).norm(dim=1).square_().clamp_(min=1e-30)
+    table.copy_(before.addcmul_(moves, scale.clamp_(max=1)[:, None]))
