@@ -1,91 +1,138 @@
-"""The torch engine against gensim on English Wikipedia: training time and quality.
+"""The torch engine beside gensim and fastText on English Wikipedia: time, memory and quality.
 
-    python benchmarks/engine.py [--seeds 2]
+    python benchmarks/engine.py [--epochs 1 3] [--plot docs/engine.png]
 
-Both get the same tokens, the default settings, 3 epochs and 2 threads. The time runs from an
-encoded corpus to finished vectors. gensim runs in its fastest mode, `corpus_file`. Its
-FastText learns less in that mode, so it also runs as `lab train` runs it, from an iterable.
+Each trainer is a process of its own, with the same tokenized file, the lab's default settings and 2 threads.
+gensim runs in its fastest mode, `corpus_file`. `fasttext` is the program on PATH (Debian and conda-forge have it).
+The whole command runs from the text file to saved vectors, with nothing cached. The tables are for the last
+`--epochs`; the plot, which needs Chromium, has them all.
 """
 
 import argparse
+import shutil
+import sys
 import tempfile
-import time
-from collections.abc import Callable
-from functools import partial
+import timeit
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import pandas as pd
-from common import print_machine, print_markdown
+from common import Measured, measure, print_machine, print_markdown
+from trainers import BUCKETS, END, START, THREADS
 
-import lab
-from lab.data.corpora import find_corpus
-from lab.embeddings import baselines
-from lab.embeddings.engine import Engine
-from lab.embeddings.settings import Model, configure
-from lab.embeddings.vectors import Trained
-from lab.embeddings.vocabulary import Corpus, encode
-from lab.figures.numbers import difference
-
-EPOCHS, THREADS = 3, 2
+CHILD = (sys.executable, Path(__file__).with_name("trainers.py"))
+FAMILIES = {"skipgram": "word2vec-pi", "subword": "moe"}  # each with the method that is built on it
 
 
-def from_file(text: Path, corpus: Corpus, model: Model) -> Trained:
-    gensim_model = baselines.untrained(corpus, model, THREADS)
-    gensim_model.train(corpus_file=str(text), total_words=len(corpus.tokens), epochs=EPOCHS)
-    return baselines.extract(gensim_model, corpus, model)
+@dataclass(frozen=True)
+class Result:
+    family: str
+    trainer: str
+    epochs: int
+    training: float  # seconds
+    whole: Measured
+    vectors: Path
 
 
-def compare(ours: str, theirs: str, corpus: Corpus, text: Path, seeds: int) -> None:
-    trainers: dict[str, tuple[str, Callable[[Corpus, Model], Trained]]] = {
-        f"gensim {theirs}, corpus_file": (theirs, partial(from_file, text)),
-        f"gensim {theirs}, iterable": (theirs, partial(baselines.train, threads=THREADS)),
-        ours: (ours, lambda corpus, model: Engine(corpus, model).train(THREADS)),
-    }
-    if theirs == "word2vec":
-        del trainers["gensim word2vec, iterable"]
-    seconds: dict[str, list[float]] = {name: [] for name in trainers}
-    tables = []
-    for seed in range(1, seeds + 1):
-        models = {}
-        for name, (method, train) in trainers.items():
-            started = time.perf_counter()
-            models[name] = train(corpus, configure(method, epochs=EPOCHS, seed=seed)).vectors
-            seconds[name].append(time.perf_counter() - started)
-        tables.append(lab.evaluate(models, similarity=["ws353", "men"], analogies="google-analogies"))
+def train(family: str, trainer: str, epochs: int, text: Path) -> Result:
+    out = text.with_name(f"{family}-{trainer}-{epochs}")
+    if trainer == "fastText":
+        ngrams = f"-minn 3 -maxn 6 -bucket {BUCKETS}" if family == "subword" else "-minn 0 -maxn 0 -bucket 0"
+        settings = f"-dim 100 -ws 5 -neg 5 -minCount 5 -t 1e-4 -lr 0.05 -epoch {epochs} -thread {THREADS} {ngrams}"
+        whole = measure("fasttext", "skipgram", "-input", text, "-output", out, *settings.split())
+        return Result(family, trainer, epochs, whole.between("Progress", "100.0%"), whole, out.with_suffix(".vec"))
+    child = ("gensim", family) if trainer == "gensim" else ("ours", trainer)
+    whole = measure("env", f"LAB_HOME={out}-home", *CHILD, *child, text, out, epochs)
+    return Result(family, trainer, epochs, whole.between(START, END), whole, out)
 
-    scores = pd.concat(tables).query("metric != 'accuracy of all'").drop(columns="metric")
-    scores = scores.groupby(["model", "benchmark"], sort=False).mean()
-    reference = np.median(next(iter(seconds.values())))
-    rows = [
-        [
-            name,
-            f"{np.median(times):.1f} ({min(times):.1f} to {max(times):.1f})",
-            f"{reference / np.median(times):.1f}×",
-            *(
-                f"{s.value:.3f} {difference(s.difference, s.difference_low, s.difference_high)}".strip().replace(
-                    " ", "<br>", 1
-                )
-                for s in scores.loc[name].itertuples()
-            ),
+
+def quality(results: list[Result]) -> Any:
+    """With each one's difference from the first."""
+    import lab
+
+    models = {result.trainer: result.vectors for result in results}
+    scores = lab.evaluate(models, similarity=["ws353", "men"], analogies="google-analogies")
+    return scores.query("metric != 'accuracy of all'").set_index("model")
+
+
+def print_family(results: list[Result]) -> None:
+    from lab.figures.numbers import difference
+
+    results = sorted(results, key=lambda r: r.training if r.trainer in ("gensim", "fastText") else float("inf"))
+    scores, rows = quality(results), []
+    for r in results:
+        cells = [
+            f"{s.value:.3f}<br>{difference(s.difference, s.difference_low, s.difference_high)}".removesuffix("<br>")
+            for s in scores.loc[r.trainer].itertuples()
         ]
-        for name, times in seconds.items()
+        times = f"{r.training:.1f} s", f"{results[0].training / r.training:.1f}×", f"{r.whole.seconds:.1f} s"
+        rows.append([r.trainer, *times, f"{r.whole.gigabytes:.2f} GB", *cells])
+    print_markdown(["trainer", "training", "speed", "whole command", "memory", "WS353", "MEN", "analogies"], rows)
+
+
+def print_product_share(result: Result, text: Path) -> None:
+    """A center takes part in three products, each with its block's contexts and negatives."""
+    import numpy as np
+    from threadpoolctl import threadpool_limits
+
+    from lab.embeddings.blocks import BLOCK, SHARED_NEGATIVES
+    from lab.embeddings.settings import Training
+    from lab.embeddings.vocabulary import encode
+
+    corpus = encode(text.read_text(encoding="utf-8").splitlines(), Training.min_count)
+    centers = result.epochs * corpus.counts @ corpus.keep_probabilities(Training.sample)
+    ours = centers * 3 * 2 * (BLOCK + 2 * Training.window + SHARED_NEGATIVES) * Training.dim / result.training / 1e9
+    matrix = np.ones((2048, 2048), dtype=np.float32)
+    with threadpool_limits(THREADS):
+        peak = 2 * 2048**3 / min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=5)) / 1e9
+    print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words.")
+    print(f"skipgram's products: {ours:.0f} GFLOP/s, {ours / peak:.0%} of a large product's {peak:.0f}.\n")
+
+
+def plot(results: list[Result], file: Path) -> None:
+    import pandas as pd
+    import plotly.express as px
+
+    rows = [
+        (r.family, "ours" if r.trainer == r.family else r.trainer, r.epochs, r.training, quality([r])["value"].mean())
+        for r in results
+        if r.trainer not in FAMILIES.values()
     ]
-    print_markdown(["trainer", "seconds", "speed", "WS353", "MEN", "analogies"], rows)
+    x, y = "training time (seconds)", "mean of WS353, MEN and analogies"
+    figure = px.line(
+        pd.DataFrame(rows, columns=["model", "trainer", "epochs", x, y]),
+        *(x, y),
+        color="trainer",
+        symbol="trainer",
+        text="epochs",
+        facet_col="model",
+        title="Quality against time on two cores (labels: epochs)",
+        color_discrete_sequence=["#0072B2", "#E69F00", "#009E73"],
+        template="plotly_white",
+    )
+    figure.for_each_annotation(lambda title: title.update(text=title.text.partition("=")[2]))
+    figure.update_traces(textposition="top left").update_xaxes(matches=None, rangemode="tozero")
+    figure.write_image(file, width=900, height=420, scale=1.5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=2)
-    seeds = parser.parse_args().seeds
-    corpus = encode(find_corpus("wikipedia-en-5m").lines(), min_count=5)
+    parser.add_argument("--epochs", type=int, nargs="+", default=[1, 3])
+    parser.add_argument("--plot", type=Path, default=Path("engine.png"))
+    options = parser.parse_args()
+    if not shutil.which("fasttext"):
+        parser.error("the program `fasttext` is not on PATH")
     print_machine()
-    print(f"{len(corpus.tokens):,} tokens, {len(corpus.words):,} words, {seeds} seeds\n")
     with tempfile.TemporaryDirectory() as folder:
-        text = Path(folder) / "corpus.txt"
-        text.write_text("".join(" ".join(words) + "\n" for words in corpus.sentences()), encoding="utf-8")
-        compare("skipgram", "word2vec", corpus, text, seeds)
-        compare("subword", "fasttext", corpus, text, seeds)
+        measure(*CHILD, "text", text := Path(folder) / "corpus.txt")
+        last, results = options.epochs[-1], []
+        for family, built_on in FAMILIES.items():
+            results += [train(family, t, e, text) for e in options.epochs for t in ("gensim", "fastText", family)]
+            results.append(train(family, built_on, last, text))
+        for family in FAMILIES:
+            print_family([r for r in results if (r.family, r.epochs) == (family, last)])
+        print_product_share(next(r for r in results if (r.trainer, r.epochs) == ("skipgram", last)), text)
+        plot(results, options.plot)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Progress bars on stderr, which another part of the lab can also listen to."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -39,6 +40,7 @@ def bar(label: str) -> Iterator[Report]:
         console=Console(stderr=True, force_jupyter=False),
         refresh_per_second=4,
         redirect_stdout=False,
+        disable=os.environ.get("LOCAL_RANK", "0") != "0",  # under torchrun, one process a machine shows them
     ) as display:
         task = display.add_task(label, total=1.0, note="")
 

@@ -44,6 +44,7 @@ class Engine:
         if self.blocks.device.type != "cpu" or self.blocks.per_step == 1:
             threads = 1  # a GPU has its own; and a vocabulary that allows one block a step allows no second
         watched = torch.zeros(self.training.epochs, 3, dtype=torch.float64)  # cost, weight and pairs
+        report(0, "training")
         with torch_threads(1), ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
             for epoch, start, end, chunks, rng in self._pieces(watched, cluster):
                 piece = self.blocks.piece(chunks, rng)

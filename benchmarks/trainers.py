@@ -1,0 +1,67 @@
+"""The child processes of `engine.py` and `growth.py`. Each imports only what its own work needs."""
+
+import sys
+from pathlib import Path
+
+THREADS, BUCKETS = 2, 200_000
+START, END = "training starts", "training ends"
+
+
+def text(file: str, copies: str = "1") -> None:
+    """The first 5.2 million tokens of English Wikipedia, tokenized, so that every trainer gets the same words."""
+    from lab.data.corpora import find_corpus
+    from lab.data.text import tokenize
+
+    lines = "".join(" ".join(words) + "\n" for words in map(tokenize, find_corpus("wikipedia-en-5m").lines()) if words)
+    with Path(file).open("w", encoding="utf-8") as out:
+        out.writelines([lines] * int(copies))
+
+
+def large_log(file: str, impressions: str) -> None:
+    """The demo's simulated month again and again, with new clicks. So that distinct pairs keep growing, as in a
+    real log, one search in twenty gets a random number added to its query."""
+    import numpy as np
+    import pyarrow.parquet
+
+    from lab.experiments.clicks import log_job, vectors_job
+    from lab.experiments.presets import PRESETS
+
+    vectors_job(PRESETS["demo"]).run()
+    month, rng = log_job(PRESETS["demo"]).run().table("log"), np.random.default_rng(0)
+    with pyarrow.parquet.ParquetWriter(file, pyarrow.Schema.from_pandas(month, preserve_index=False)) as writer:
+        for first in range(0, int(impressions), len(month)):
+            numbers = rng.integers(2_000_000, size=len(month) // 4).repeat(4)
+            rows = month.assign(
+                query=month["query"].mask(numbers < 100_000, month["query"] + " " + numbers.astype(str)),
+                click=(rng.random(len(month)) < month["true_ctr"]).astype(month["click"].dtype),
+                time=month["time"] + first // len(month) * np.timedelta64(30, "D"),
+            )
+            writer.write_table(pyarrow.Table.from_pandas(rows[: int(impressions) - first], preserve_index=False))
+
+
+def ours(method: str, file: str, out: str, epochs: str, min_count: str = "5") -> None:
+    import lab
+    from lab.progress import listening
+
+    def listen(done: float, note: str) -> None:
+        if not note.startswith("loss"):
+            print(START if note == "training" else END if done == 1 else note, flush=True)
+
+    with listening(listen):
+        lab.train(method, file, out, epochs=int(epochs), min_count=int(min_count), threads=THREADS)
+
+
+def gensim(method: str, file: str, out: str, epochs: str) -> None:
+    from gensim.models import FastText, Word2Vec
+
+    settings = {"sg": 1, "alpha": 0.05, "sample": 1e-4, "workers": THREADS}  # the other defaults are ours
+    model = FastText(bucket=BUCKETS, **settings) if method == "subword" else Word2Vec(**settings)
+    model.build_vocab(corpus_file=file)
+    print(START, flush=True)
+    model.train(corpus_file=file, total_words=model.corpus_total_words, epochs=int(epochs))
+    print(END, flush=True)
+    model.wv.save_word2vec_format(out, binary=True)
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])
