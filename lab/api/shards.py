@@ -1,5 +1,6 @@
 """Click logs too large for memory: make shards of one, and score models on their test period."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -67,6 +68,6 @@ def score_ctr(
 
 
 def _listed(given: PathLike | Sequence[PathLike], what: str) -> list[PathLike]:
-    if not (listed := list(given) if isinstance(given, list | tuple) else [given]):
+    if not (listed := [given] if isinstance(given, str | os.PathLike) else list(given)):
         raise LabError(f"No {what} was given.")
     return listed
