@@ -77,7 +77,7 @@ def cluster(folder: Path) -> None:
     launchers = {"one": LAB, "two": (sys.executable, "-m", "torch.distributed.run", *options, "-m", "lab")}
     measure(*LAB, "ctr", "simulate", "--out", folder / "log.parquet")
     measure(*LAB, "ctr", "shard", folder / "log.parquet", "--out", shards := folder / "shards")
-    benchmarks = "--similarity", "ws353", "--similarity", "men", "--analogies", "google-analogies"
+    benchmarks = "--similarity", "ws353", "--similarity", "rw", "--analogies", "google-analogies"
     jobs = {  # how to train, and how to compare the two runs
         ("train", "skipgram", "wikipedia-en-5m", "--epochs", 3): ("evaluate", *benchmarks),
         ("ctr", "train", "deep-word-pos", shards, "--epochs", 2): ("ctr", "score", shards),

@@ -24,7 +24,7 @@ from lab.embeddings.vocabulary import Corpus
 from lab.progress import Report, silent
 
 FINAL_RATE = 1e-4  # as a share of the first
-MERGES = 4  # in an epoch, for each process that there is
+MERGES = 8  # in an epoch, for each process that there is
 
 
 class Engine:

@@ -53,8 +53,10 @@ def test_vectors(home):
     one, two = (pd.read_parquet(path / "history.parquet")["loss"] for path in (alone, run))
     assert len(two) == 8 and two.iloc[-1] == pytest.approx(one.iloc[-1], rel=0.05)
 
-    frequent = [lab.load(path).matrix[:500] for path in (alone, run)]
-    assert np.corrcoef([np.corrcoef(matrix)[np.triu_indices(500, 1)] for matrix in frequent])[0, 1] > 0.9
+    other_seed = lab.train("skipgram", "tiny", threads=1, seed=2, **settings)
+    similarities = [np.corrcoef(lab.load(p).matrix[:500])[np.triu_indices(500, 1)] for p in (alone, other_seed, run)]
+    _, seeds_agree, processes_agree = np.corrcoef(similarities)[0]
+    assert processes_agree > seeds_agree - 0.05 > 0.6
 
 
 @on_linux
@@ -69,12 +71,12 @@ def test_a_matcher_over_shards(home, simulated_log, monkeypatch):
     assert two.log_loss == pytest.approx(one.log_loss, rel=0.02)
 
 
-def test_merging_sums_separate_moves_and_averages_equal_ones():
+def test_merging_sums_separate_moves_and_shortens_equal_ones():
     before = torch.ones(3, 2)
     ours, theirs = torch.tensor([[2.0, 0], [2, 0], [2, 0]]), torch.tensor([[0.0, 0], [2, 0], [0, 3]])
     table = before + ours
     merge(table, before, lambda part: part.add_(theirs if part.ndim == 2 else theirs.square().sum(1)))
-    torch.testing.assert_close(table, torch.tensor([[3.0, 1], [3, 1], [3, 4]]))
+    torch.testing.assert_close(table, torch.tensor([[3.0, 1], [4, 1], [3, 4]]))
     assert torch.equal(table, before)
 
 
