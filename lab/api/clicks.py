@@ -17,7 +17,7 @@ from lab.data.cells import numbers
 from lab.data.clicks import ColumnMap, Table, open_table
 from lab.data.files import checksum
 from lab.data.shards import are_shards, open_shards
-from lab.data.splits import BY_TIME, latest
+from lab.data.splits import BY_TIME, has_times, latest
 from lab.data.tables import check_writable, write_table
 from lab.embeddings.cluster import Cluster, launched, run_together
 from lab.embeddings.settings import Resources
@@ -53,10 +53,9 @@ def split_ctr(
     check_range("share", share, 0.01, 0.99)
     check_outputs([earlier, later], log)
     table = open_table(log, columns, date_format)
+    counts = table.outcomes().join(table.context(filter(table.has, ["time"])))
     held_out, how = latest(
-        table.outcomes().join(table.context(filter(table.has, ["time"]))).assign(query=table.text("query")),
-        share,
-        table.source,
+        counts if has_times(counts) else counts.assign(query=table.text("query")), share, table.source
     )
     if how != BY_TIME:
         warn(f"{table.source} has no times to split by, so whole queries are held out. The test is no forecast.")

@@ -40,6 +40,7 @@ class Source:
     name: str
     checksum: str
     lines: Callable[[], Iterator[str]] = field(compare=False)
+    held: bool = False  # in memory already
 
 
 def find_corpus(given: Texts, column: str | None = None) -> Source:
@@ -80,7 +81,7 @@ def in_memory(texts: Iterable[Any]) -> Source:
         )
         lines += (more := joined.splitlines())
         digest.update("".join(f"{line}\n" for line in more).encode(errors="replace"))
-    return Source("texts", digest.hexdigest(), partial(iter, lines))
+    return Source("texts", digest.hexdigest(), partial(iter, lines), held=True)
 
 
 def _are_places(listed: list[Any]) -> bool:

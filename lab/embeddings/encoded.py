@@ -12,7 +12,7 @@ from filelock import FileLock
 from lab.data.corpora import Source
 from lab.data.files import replacing
 from lab.embeddings.vocabulary import Corpus, encode, mapped
-from lab.errors import report_rows
+from lab.errors import LabError, report_rows
 from lab.places import home
 
 VERSION = 1
@@ -22,6 +22,8 @@ KEPT = 8  # the most recently used
 def encoded(source: Source, min_count: int) -> Corpus:
     key = hashlib.sha256(f"{VERSION} {source.checksum} {min_count}".encode()).hexdigest()[:16]
     folder, name = home() / "corpora" / key, f"The corpus {source.name}"
+    if source.held:
+        return encode(source.lines(), min_count, name)
     with FileLock(home() / "locks" / f"{key}.lock"):
         if corpus := _open(folder):
             report_rows(name, len(corpus.stream), corpus.dropped, "tokens")
@@ -53,7 +55,9 @@ def _write(folder: Path, source: Source, min_count: int, name: str) -> Corpus:
         with replacing(folder / "words.json") as draft:
             about = {"words": corpus.words, "counts": corpus.counts.tolist(), "dropped": corpus.dropped}
             draft.write_text(json.dumps(about), encoding="utf-8")
-    except BaseException:
+    except BaseException as error:
         shutil.rmtree(folder, ignore_errors=True)
+        if isinstance(error, OSError):
+            raise LabError(f"{name} could not be written as numbers to {folder}: {error}") from error
         raise
     return corpus

@@ -44,8 +44,9 @@ def test_noise_gives_chance_and_test_outcomes_change_no_prediction(simulated_log
     earlier, later = fold = choose_folds(training_log(open_table(noise)), "log")[0][0]
     assert earlier["time"].max() < later["time"].min() if dated else not later["query"].isin(earlier["query"]).any()
     rates = predict(fold, topic_run)
+    standard_error = (3 * len(later)) ** -0.5  # of the AUC of any scores on coin flips (Mann and Whitney)
     assert {name: roc_auc_score(later["clicks"], p) for name, p in rates.items()} == pytest.approx(
-        dict.fromkeys(TITLES, 0.5), abs=0.06
+        dict.fromkeys(TITLES, 0.5), abs=4 * standard_error
     )
 
     flipped = noise.assign(click=noise["click"] ^ np.isin(np.arange(1, 4001), later.index))
