@@ -26,9 +26,9 @@ def _model(run: Run) -> Any:
 
 @st.cache_data(show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
 def _example(log: Run) -> tuple[str, str]:
-    """The last simulated search that starts with `buy`, and its ads."""
-    rows = log.table("log")[-4000:]
-    page = rows[rows["query"].str.startswith("buy ")][-4:]
+    """The most frequent simulated search that starts with `buy`, and the ads that it last got."""
+    rows = log.table("log")
+    page = rows[rows["query"] == rows["query"][rows["query"].str.startswith("buy ")].mode()[0]][-4:]
     return page["query"].iloc[0], "\n".join(page["title"] + " | " + page["description"])
 
 

@@ -69,6 +69,8 @@ def curves(
                 **place,
             )
     figure.update_xaxes(title=x_title, type="category").update_yaxes(title=y_title, col=1)
+    if len(parts) > 1 and table[x].nunique() > 6:
+        figure.update_xaxes(tickangle=45)
     if column in ("difference", "gain"):
         figure.update_yaxes(zeroline=True, zerolinecolor=GRAY, zerolinewidth=1.5)
     return _finish(figure, title, 100 + 320 * parts[-1][1]["row"]).update_layout(hovermode="x unified")

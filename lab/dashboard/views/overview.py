@@ -45,7 +45,7 @@ def clicks_example() -> str | None:
 
 heading("Embedding Lab", "Word embeddings for web search and advertising, after B. Edizel's 2019 thesis")
 parts = {
-    "neighborhoods": ("Words that keep the same company get similar vectors.", neighbors_example("guitar", "skipgram")),
+    "neighborhoods": ("Words used alike get similar vectors.", neighbors_example("guitar", "skipgram")),
     "misspellings": (
         "A misspelling can be given its word's vector.",
         neighbors_example("resturant", "retrofit", "moe", "subword"),

@@ -4,6 +4,7 @@ import streamlit as st
 
 from lab.dashboard import imports, uploads
 from lab.dashboard.widgets import choice, heading, plain, row
+from lab.data.files import read_text
 from lab.errors import LabError
 from lab.places import bundled
 
@@ -46,3 +47,6 @@ if files := uploads.listed(kind):
         imports.SHOW[kind](path)
     except LabError as error:
         st.error(plain(imports.shorten(str(error), path)))
+else:
+    st.caption("The made-up example starts like this. You will see how yours was read before anything runs.")
+    st.code("\n".join(read_text(bundled("data") / example).splitlines()[:12]), language=None)
