@@ -4,10 +4,13 @@ import inspect
 import textwrap
 from typing import Any
 
+import plotly.io
 from IPython.display import HTML, Markdown, display
 
 from lab.experiments.outcome import Outcome
 from lab.figures.tables import readable
+
+plotly.io.defaults.default_width = 1000  # of the PNG beside a figure; at plotly's 700, two panels' labels collide
 
 
 def source(*objects: Any) -> None:

@@ -82,7 +82,7 @@ def misspelled_analogies(tables: Tables) -> Figures:
 
 
 def tagging(tables: Tables) -> Figures:
-    scores = tables["scores"].assign(panel="training text " + tables["scores"]["training"])
+    scores = tables["scores"].assign(panel="training: " + tables["scores"]["training"])
     return {
         "tagging": curves(scores, "test", "panel", "Tagging with generated misspellings", "test text misspelled", "F1")
     }

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lab.figures.theme import BLUE, GRAY, GREEN, ORANGE, RED, finish, plain
+from lab.figures.theme import BLUE, GRAY, GREEN, ORANGE, RED, finish, plain, trace_style
 
 
 def gradient_step(vectors: Mapping[str, tuple[np.ndarray, np.ndarray]], title: str) -> go.Figure:
@@ -28,7 +28,7 @@ def gradient_step(vectors: Mapping[str, tuple[np.ndarray, np.ndarray]], title: s
 def falling_loss(losses: pd.DataFrame, x_title: str) -> go.Figure:
     """A line for each column, over the index."""
     figure = go.Figure()
-    for (name, loss), color in zip(losses.items(), (BLUE, GREEN, RED, ORANGE), strict=False):
-        figure.add_scatter(x=losses.index, y=loss, name=plain(name), mode="lines", line={"color": color, "width": 2.5})
-    figure.update_xaxes(title=x_title).update_yaxes(title="loss for one context and its negatives")
+    for name, loss in losses.items():
+        figure.add_scatter(x=losses.index, y=loss, **trace_style(name) | {"mode": "lines"})
+    figure.update_xaxes(title=x_title).update_yaxes(title="loss per context")
     return finish(figure, "The training loss", 340)
