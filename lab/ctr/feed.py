@@ -14,7 +14,7 @@ from lab.embeddings.cluster import Cluster
 
 SPREAD = 4  # a pair is split into pieces of at most this many times the mean pair's impressions
 TOGETHER = 8  # pairs of one ad in a batch, which then reads that ad once
-FEWEST_STEPS = 20  # an epoch: a small log gets smaller batches
+FEWEST_STEPS = 20  # over a part: a small log gets smaller batches
 
 
 class Part:
@@ -58,5 +58,6 @@ class Feed:
         if self.common:
             items = np.array_split(items, self.size)[self.rank]
         fewest = min(self.cluster.gather(len(items))) if self.cluster else len(items)
-        steps = max(math.ceil(fewest * self.size / self.model.settings.batch_size), min(FEWEST_STEPS, fewest // 8))
+        total, parts = fewest * self.size, 1 if self.common else self.size  # as many steps as one process would take
+        steps = max(math.ceil(total / self.model.settings.batch_size), min(FEWEST_STEPS * parts, total // 8))
         return part, np.array_split(items, max(1, min(steps, fewest // 2)))  # even: no lone row

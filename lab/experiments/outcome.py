@@ -65,5 +65,7 @@ def load(folder: Path) -> tuple[Findings, dict[str, Any]]:
     """The findings, and their settings."""
     about = json.loads((folder / ABOUT).read_text(encoding="utf-8"))
     tables = {n: pd.read_csv(folder / f"{n}.csv", keep_default_na=False, na_values=[""]) for n in about["tables"]}
-    texts = {"verdict": "", "reason": ""}
-    return Findings({name: table.fillna(texts) for name, table in tables.items()}, about["notes"]), about["settings"]
+    for table in tables.values():
+        for column in {"verdict", "reason"} & set(table):
+            table[column] = table[column].astype("str").fillna("")
+    return Findings(tables, about["notes"]), about["settings"]

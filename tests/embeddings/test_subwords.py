@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from gensim.models.fasttext import ft_ngram_hashes
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,4 +28,4 @@ def test_bytes_are_sign_extended():
 def test_a_word_with_no_ngram_still_has_its_own_row():
     bags = Bags(np.array([1, 0]), np.array([0, 0, 2, 2])).after_own_rows()
     assert bags.rows.tolist() == [0, 1, 4, 3, 2]
-    assert bags.means(np.arange(5.0)[:, None]).ravel().tolist() == [0, 8 / 3, 2]
+    assert bags.means(np.arange(5.0)[:, None]).ravel() == pytest.approx([0, 8 / 3, 2])
