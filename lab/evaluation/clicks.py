@@ -85,7 +85,7 @@ class Scored:
         relative `gain` in percent. An undefined AUC is NaN, with its `reason`."""
         against, table = against or next(iter(self.scores)), []
         for label, rows in segments.items():
-            k, n = int(self.clicks.sum(where=rows)), int(self.impressions.sum(where=rows))
+            k, n = (int(np.einsum("i,i", rows, column)) for column in (self.clicks, self.impressions))
             aucs = {name: ranking.auc(rows) for name, ranking in self.rankings.items()}
             reason = "no impressions" if n == 0 else "no clicks" if k == 0 else "only clicks" if k == n else ""
             if not reason and np.isnan(aucs[against][0]):

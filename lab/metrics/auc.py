@@ -3,17 +3,18 @@
 import numpy as np
 
 
-def standings(levels: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """For each row, how much of `counts` lies at lower levels, with half of what lies at its own."""
-    at_level = np.bincount(levels, counts)
-    return (np.cumsum(at_level) - at_level / 2)[levels]
+def standings(levels: np.ndarray, counts: np.ndarray, size: int) -> np.ndarray:
+    """For each of `size` levels, how much of `counts` lies at lower ones, with half of what lies at its own."""
+    at_level = np.bincount(levels, counts, size)
+    return np.cumsum(at_level) - at_level / 2
 
 
 def auc(scores: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> float:
     """The chance that a click outscores a non-click, ties counting half. NaN without both."""
     others = impressions - clicks
     pairs = float(clicks.sum()) * float(others.sum())
-    return float(clicks @ standings(np.unique(scores, return_inverse=True)[1], others) / pairs) if pairs else np.nan
+    distinct, levels = np.unique(scores, return_inverse=True)
+    return float(clicks @ standings(levels, others, len(distinct))[levels] / pairs) if pairs else np.nan
 
 
 def losses(scores: np.ndarray, clicks: np.ndarray, impressions: np.ndarray) -> np.ndarray:

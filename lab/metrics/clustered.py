@@ -23,9 +23,13 @@ class Groups:
         self.count = int(self.ids.max()) + 1
         self.weights = np.array([np.ones(self.count), *resamples(np.arange(self.count), RESAMPLES)])
 
-    def sums(self, ids: np.ndarray, *columns: np.ndarray) -> np.ndarray:
-        """[columns, 1 + RESAMPLES] for rows of the groups `ids`."""
-        by_group = np.array([np.bincount(ids, column, self.count) for column in columns])
+    def totals(self, ids: np.ndarray, *columns: np.ndarray) -> np.ndarray:
+        """[columns, groups] for rows of the groups `ids`."""
+        ids = ids.astype(np.intp)  # once, or each bincount would
+        return np.array([np.bincount(ids, column, self.count) for column in columns])
+
+    def resample(self, by_group: np.ndarray) -> np.ndarray:
+        """[columns, 1 + RESAMPLES] the sums of these `totals`."""
         sums = by_group @ self.weights.T
         if np.count_nonzero(by_group.any(axis=0)) < FEWEST_GROUPS:
             sums[:, 1:] = np.nan
@@ -33,11 +37,25 @@ class Groups:
 
     def ratio(self, rows: np.ndarray, above: np.ndarray, below: np.ndarray) -> np.ndarray:
         """Σ above / Σ below over the chosen rows."""
-        return quotient(*self.sums(self.ids[rows], above[rows], below[rows]))
+        return quotient(*self.resample(self.totals(self.ids[rows], above[rows], below[rows])))
 
 
 def quotient(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return above / np.where(below == 0, np.nan, below)
+
+
+class _Outcome:
+    """A fold's rows that have clicks, or those that have non-clicks, sorted by score."""
+
+    def __init__(self, order: np.ndarray, levels: np.ndarray, counts: np.ndarray, ids: np.ndarray) -> None:
+        present = counts[order] > 0
+        self.order = order[present]
+        self.columns = levels[present], counts[self.order].astype(float), ids[self.order]
+
+    def among(self, rows: np.ndarray) -> list[np.ndarray]:
+        """The chosen rows' levels, counts and groups."""
+        chosen = np.flatnonzero(rows.take(self.order))
+        return [column.take(chosen) for column in self.columns]
 
 
 class Ranking:
@@ -52,19 +70,22 @@ class Ranking:
         self.groups, self.folds = groups, []
         for members in [np.arange(len(scores))] if folds is None else [np.flatnonzero(folds == f) for f in set(folds)]:
             order = members[np.argsort(scores[members])]
-            levels = np.cumsum(np.diff(scores[order], prepend=scores[order[0]]) != 0)
-            self.folds.append((order, levels, clicks[order], (impressions - clicks)[order], groups.ids[order]))
+            rising = scores[order]
+            clicked = np.unique(rising[clicks[order] > 0])  # each is a level, and so is each gap around them
+            levels = np.searchsorted(clicked, rising, "left") + np.searchsorted(clicked, rising, "right")
+            outcomes = (_Outcome(order, levels, counts, groups.ids) for counts in (clicks, impressions - clicks))
+            self.folds.append((2 * len(clicked) + 1, tuple(outcomes)))
 
     def auc(self, rows: np.ndarray) -> np.ndarray:
         """[1 + RESAMPLES] over the chosen rows; NaN without a click and a non-click."""
-        parts = []
-        for order, *columns in self.folds:
-            chosen = np.flatnonzero(rows[order])
-            levels, clicks, others, ids = (column[chosen] for column in columns)
+        by_group = np.zeros((4, self.groups.count))
+        for size, outcomes in self.folds:
+            (click_levels, clicks, click_ids), (levels, others, ids) = (outcome.among(rows) for outcome in outcomes)
             k, n = clicks.sum(), others.sum()
-            won, lost = clicks * standings(levels, others), others * (k - standings(levels, clicks))
-            parts.append((ids, won, clicks * n, lost, others * k))
-        whole = parts[0] if len(parts) == 1 else tuple(map(np.concatenate, zip(*parts, strict=True)))
-        sums = self.groups.sums(*whole)
+            won = clicks * standings(levels, others, size).take(click_levels)
+            lost = others * (k - standings(click_levels, clicks, size)).take(levels)
+            by_group[:2] += self.groups.totals(click_ids, won, clicks) * [[1], [n]]
+            by_group[2:] += self.groups.totals(ids, lost, others) * [[1], [k]]
+        sums = self.groups.resample(by_group)
         over_clicks, over_others = quotient(sums[0], sums[1]), quotient(sums[2], sums[3])
         return np.clip(over_clicks + over_others - over_others[0], 0, 1)
