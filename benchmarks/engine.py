@@ -47,10 +47,10 @@ def train(family: str, trainer: str, epochs: int, text: Path) -> Result:
 
 
 def quality(results: list[Result]) -> Any:
-    """With each one's difference from the first."""
+    """On the test items that all of them cover, with each one's difference from the first."""
     import lab
 
-    models = {result.trainer: result.vectors for result in results}
+    models = {result.vectors.name: result.vectors for result in results}
     scores = lab.evaluate(models, similarity=["ws353", "men"], analogies="google-analogies")
     return scores.query("metric != 'accuracy of all'").set_index("model")
 
@@ -63,7 +63,7 @@ def print_family(results: list[Result]) -> None:
     for r in results:
         cells = [
             f"{s.value:.3f}<br>{difference(s.difference, s.difference_low, s.difference_high)}".removesuffix("<br>")
-            for s in scores.loc[r.trainer].itertuples()
+            for s in scores.loc[r.vectors.name].itertuples()
         ]
         times = f"{r.training:.1f} s", f"{results[0].training / r.training:.1f}×", f"{r.whole.seconds:.1f} s"
         rows.append([r.trainer, *times, f"{r.whole.gigabytes:.2f} GB", *cells])
@@ -93,8 +93,9 @@ def plot(results: list[Result], file: Path) -> None:
     import pandas as pd
     import plotly.express as px
 
+    means = quality(results).groupby("model")["value"].mean()
     rows = [
-        (r.family, "ours" if r.trainer == r.family else r.trainer, r.epochs, r.training, quality([r])["value"].mean())
+        (r.family, "ours" if r.trainer == r.family else r.trainer, r.epochs, r.training, means[r.vectors.name])
         for r in results
         if r.trainer not in FAMILIES.values()
     ]
@@ -111,7 +112,7 @@ def plot(results: list[Result], file: Path) -> None:
         template="plotly_white",
     )
     figure.for_each_annotation(lambda title: title.update(text=title.text.partition("=")[2]))
-    figure.update_traces(textposition="top left").update_xaxes(matches=None, rangemode="tozero")
+    figure.update_traces(textposition="bottom right", cliponaxis=False).update_xaxes(matches=None, rangemode="tozero")
     figure.write_image(file, width=900, height=420, scale=1.5)
 
 
