@@ -123,7 +123,7 @@ def read_similarity(place: WordList) -> pd.DataFrame:
 
 
 def read_analogies(place: WordList) -> pd.DataFrame:
-    """`a`, `b`, `c`, `d`: a is to b as c is to d. A line that starts with a colon names their `section`."""
+    """`a`, `b`, `c`, `d`: a is to b as c is to d. Their `section` is a line that starts with a colon, or a column."""
     lines, sections, section = [], {}, ""
     for number, line in _lines(place, ANALOGIES):
         if line.lstrip('"')[0] == ":":
@@ -131,9 +131,10 @@ def read_analogies(place: WordList) -> pd.DataFrame:
         else:
             lines.append((number, line))
             sections[number] = section
-    records = _records(place, _cells(lines, 4), lambda c: c if len(c) == 4 and all(c) else None, "four words")
-    headers = list("abcd"), [f"word{i}" for i in "1234"]
-    rows = [[*row, sections[number]] for number, row in records.items() if list(map(column_key, row)) not in headers]
+    cells, headers = list(_cells(lines, 4)), (list("abcd"), [f"word{i}" for i in "1234"])
+    widths = (4, 5) if any(row[4:] == ["section"] for _, row in cells[:50]) else (4,)
+    records = _records(place, cells, lambda c: c if len(c) in widths and all(c) else None, "four words")
+    rows = [[*row, sections[at]][:5] for at, row in records.items() if list(map(column_key, row[:4])) not in headers]
     if not rows:
         raise LabError(f"{_name(place)} is not an analogy set: it needs lines like `man woman king queen`.")
     _report(place, ANALOGIES, len(rows), {"above the first question": len(lines) - len(rows)}, "rows")

@@ -29,7 +29,7 @@ def open_page(name, **address):
         app.run().switch_page(str(view(name)))
     app.query_params.update(address)
     app.run()
-    assert not app.exception and not app.error
+    assert not app.exception and not [error.value for error in app.error]
     return app
 
 
@@ -43,7 +43,7 @@ def traces(app):
 
 def press(app, label):
     next(button for button in app.button if button.label == label).click().run()
-    assert not app.exception and not app.error
+    assert not app.exception and not [error.value for error in app.error]
     return app
 
 

@@ -9,6 +9,7 @@ from lab.data import codespell, wordnet
 from lab.data.benchmarks import read_analogies, read_misspellings, read_similarity
 from lab.data.corpora import find_corpus
 from lab.data.text import tokenize
+from lab.places import bundled
 
 
 def saved(text):
@@ -108,3 +109,13 @@ def test_a_corpus_may_be_a_folder_of_plain_and_compressed_files(tmp_path):
     (folder / "b.txt.gz").write_bytes(gzip.compress("Größe\r\nfour".encode()))
     (folder / ".DS_Store").write_bytes(b"\0\1")
     assert list(map(tokenize, find_corpus(folder).lines())) == [["one", "two"], ["größe"], ["four"]]
+
+
+@pytest.mark.parametrize(
+    ("read", "name"),
+    [(read_analogies, "analogies.txt"), (read_similarity, "similarity.csv"), (read_misspellings, "misspellings.csv")],
+)
+def test_a_readers_own_table_is_read_back_unchanged(read, name):
+    table = read(bundled("data") / name)
+    assert read(table).equals(table)
+    assert read(saved(table.to_csv(index=False))).equals(table)
