@@ -11,10 +11,10 @@ from lab.data import benchmarks, named
 from lab.data.benchmarks import WordList
 from lab.data.corpora import Texts, find_corpus
 from lab.data.files import checksum
-from lab.embeddings.cluster import run_together
+from lab.embeddings.cluster import launched, run_together
 from lab.embeddings.formats import read_vectors
 from lab.embeddings.jobs import vectors_job
-from lab.embeddings.settings import Resources, configure
+from lab.embeddings.settings import GENSIM_METHODS, Resources, configure
 from lab.embeddings.vectors import Vectors, from_run, to_contents
 from lab.embeddings.writers import check_suffix, write_vectors
 from lab.errors import LabError, check_range, warn
@@ -59,6 +59,8 @@ def train(
     Without `out`, the run goes under the lab's home, and an equal one already there is reused.
     """
     model = configure(method, misspellings=misspellings, **settings)
+    if model.method in GENSIM_METHODS and launched():
+        raise LabError(f"gensim's {model.method} trains in one process. Leave out torchrun, or use a torch method.")
     plan = partial(vectors_job, find_corpus(corpus, column), model, Resources.choose(threads, device), misspellings)
     return run_together(plan, out, device)
 

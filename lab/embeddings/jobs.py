@@ -10,7 +10,7 @@ from lab.data.benchmarks import WordList, read_misspellings
 from lab.data.corpora import Source
 from lab.data.files import table_checksum
 from lab.embeddings import typos
-from lab.embeddings.cluster import Cluster, launched
+from lab.embeddings.cluster import Cluster
 from lab.embeddings.encoded import encoded
 from lab.embeddings.settings import GENSIM_METHODS, Model, Resources, Retrofitting
 from lab.embeddings.vectors import Vectors, to_contents
@@ -32,8 +32,6 @@ def vectors_job(
 ) -> Job:
     if model.method in GENSIM_METHODS and resources.device != "cpu":
         raise LabError(f"gensim's {model.method} trains on the CPU only. Leave out --device, or use a torch method.")
-    if model.method in GENSIM_METHODS and launched():
-        raise LabError(f"gensim's {model.method} trains in one process. Leave out torchrun, or use a torch method.")
     inputs, real_pairs = {"corpus": source.checksum}, None
     if model.alpha is not None:
         real_pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)

@@ -60,12 +60,13 @@ def test_vectors(home):
 
 
 @on_linux
-def test_a_matcher_over_shards(home, simulated_log, monkeypatch):
+@pytest.mark.parametrize("name", ["deep-char-pos", "deep-word-pos"])
+def test_a_matcher_over_shards(name, home, simulated_log, monkeypatch):
     monkeypatch.setattr(sharding, "SHARD", 2000)
     simulated_log.to_parquet("log.parquet")
     assert lab.shard_ctr("log.parquet", "shards")["shards"][0] == 4
-    run = killed_and_resumed(home, "ctr", "train", "deep-char-pos", "shards", "--filters=8", "--epochs=4")
-    alone = lab.train_ctr("deep-char-pos", "shards", filters=8, epochs=4, threads=1)
+    run = killed_and_resumed(home, "ctr", "train", name, "shards", "--filters=8", "--epochs=4")
+    alone = lab.train_ctr(name, "shards", filters=8, epochs=4, threads=1)
     one, two = lab.score_ctr("shards", [alone, run]).summary.itertuples()
     assert one.auc > 0.68 and two.auc == pytest.approx(one.auc, abs=0.02)
     assert two.log_loss == pytest.approx(one.log_loss, rel=0.02)
