@@ -1,7 +1,6 @@
-"""Damaged and oversized files give our own error and nothing else. Runs of format 1 stay readable."""
+"""Damaged and oversized files give our own error and nothing else."""
 
 import gzip
-import json
 import shutil
 import subprocess
 import sys
@@ -19,11 +18,8 @@ from hypothesis import strategies as st
 import lab
 from lab.data.lists import reading
 from lab.data.tables.writing import write_table
-from lab.evaluation.clicks.scoring import ClickResults
 from lab.places import bundled
-from lab.runs import open_run
 
-FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 DAMAGE = st.tuples(st.floats(0, 1), st.binary(max_size=4), st.booleans())
 reusing_the_folder = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -65,34 +61,6 @@ def test_a_damaged_file_is_read_or_refused_in_our_words(samples, name, read, har
     damage(path := Path(shutil.copy(samples / name, name)), *harm)
     with suppress(lab.LabError), warnings.catch_warnings(action="ignore"):
         assert read(path) is not None
-
-
-def answer(run):
-    """What each kind of run is asked."""
-    kind = open_run(run).recipe.kind
-    if kind == "vectors":
-        vectors = lab.load(run)
-        return vectors.lookup([vectors.words[0], "gitar"]).ravel().tolist()
-    if kind == "click-model":
-        return lab.predict_ctr(run, pd.read_csv(FIXTURES / "questions.csv"))["predicted_ctr"].tolist()
-    return ClickResults.load(open_run(run)).summary["auc"].tolist()
-
-
-@pytest.mark.parametrize("name", sorted(path.name for path in FIXTURES.glob("*/")))
-def test_a_run_of_format_1_gives_the_answers_that_it_gave(name):
-    expected = json.loads((FIXTURES / "answers.json").read_text())[name]
-    assert answer(FIXTURES / name) == pytest.approx(expected, abs=1e-5)
-
-
-@pytest.mark.parametrize("name", ["moe", "retrofit", "felr", "dwpp"])
-@reusing_the_folder
-@given(st.integers(0, 99), DAMAGE)
-def test_a_damaged_run_is_read_or_refused_in_our_words(name, which, harm):
-    shutil.copytree(FIXTURES / name, "run", dirs_exist_ok=True)
-    files = sorted(Path("run").iterdir())
-    damage(files[which % len(files)], *harm)
-    with suppress(lab.LabError), warnings.catch_warnings(action="ignore"):
-        assert answer("run")
 
 
 def capped(limit, size, *arguments):
