@@ -1,6 +1,7 @@
 import os
 import random
 import signal
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -35,9 +36,10 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def _trained_home(tmp_path_factory):
-    """Parallel workers share it: the second waits for the first, as any two trainers do."""
+    """Parallel workers share it: the second waits for the first. LAB_TEST_HOME keeps it from one pytest to the next."""
     base = tmp_path_factory.getbasetemp()
     path = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
+    path = Path(os.environ.get("LAB_TEST_HOME", path))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LAB_HOME", str(path))
         lab.train_demo("tiny")
