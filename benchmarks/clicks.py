@@ -14,12 +14,13 @@ from common import print_machine, print_markdown
 from lab.compute.resources import Resources
 from lab.ctr.jobs import fit
 from lab.ctr.models.registry import TITLES, load
-from lab.ctr.pairs import distinct_pairs
+from lab.ctr.pairs import ad_copy, distinct_pairs
 from lab.ctr.settings import configure
 from lab.embeddings.vectors import from_run
 from lab.evaluation.clicks.frequencies import Bands
 from lab.evaluation.clicks.scoring import Scored
-from lab.experiments.clicks import model_run, periods, start_vectors, vectors_job
+from lab.experiments.clicks import model_run, periods, vectors_job
+from lab.experiments.everyday import everyday_source
 from lab.experiments.presets import find_preset
 
 ROWS = 10_000_000
@@ -38,7 +39,7 @@ def soft_match_costs() -> str:
     """The whole training, and the prediction of the test period's distinct pairs. Its vectors are ready before."""
     demo = find_preset("demo")
     data = periods(demo)
-    vectors = start_vectors(demo, "soft-match", data.earlier, "simulated")
+    vectors = everyday_source(demo).for_texts(ad_copy(data.earlier), "simulated-ads")
     started = time.perf_counter()
     fit(configure("soft-match"), data.split, vectors, Resources.choose(2), lambda *_: None)
     training = time.perf_counter() - started

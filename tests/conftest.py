@@ -10,6 +10,7 @@ from hypothesis import settings
 import lab
 from lab.cli import main
 from lab.data.lists import codespell
+from lab.embeddings import pretrained
 from lab.experiments.embeddings import embedding_jobs
 from lab.experiments.presets import PRESETS
 
@@ -30,6 +31,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LAB_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LAB_PRESET", "tiny")
     monkeypatch.setenv("LAB_ENCODER", str(tmp_path / "no-encoder"))  # so a comparison asks no hub
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")  # the hub's client has downloaded nothing, here or in a child process
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(pretrained, "SUBWORD_CORPUS", "tiny")
+    monkeypatch.setattr(pretrained, "SUBWORD_SETTINGS", PRESETS["tiny"].training | {"buckets": PRESETS["tiny"].buckets})
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

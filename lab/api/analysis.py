@@ -10,9 +10,10 @@ from lab.api.vectors import Model
 from lab.checks import check_choice, check_range
 from lab.compute.resources import Resources
 from lab.ctr.jobs import training_log
-from lab.ctr.models.registry import declaration_of, load
+from lab.ctr.models.registry import declaration_of, load, title_of
 from lab.data.clicks.splits import has_times
 from lab.data.clicks.table import CONTEXT, ColumnMap, Table, open_table
+from lab.embeddings.pretrained import STAND_IN, STAND_IN_NOTE, stand_in_note
 from lab.errors import LabError, warn
 from lab.evaluation.clicks import compare
 from lab.evaluation.clicks.explanations import UNIT_PATTERNS, as_rows, explain, reading_notes, replacement_notes
@@ -81,6 +82,8 @@ def compare_ctr(
             fold_count=folds,
         )
         results.notes.extend(f"The log: {note[0].lower()}{note[1:]}" for note in tables[0].notes)
+        with_stand_in = [name for name in pretrained if inputs[f"{name} vectors"] == STAND_IN]
+        results.notes.extend(f"{title_of(name)}: {STAND_IN_NOTE}" for name in with_stand_in)
         return results.contents()
 
     settings = asdict(bands) | {"models": sorted(models), "seed": seed, "folds": folds}
@@ -123,5 +126,7 @@ def explain_ctr(
     row = as_rows(model, texts, position)
     effects = explain(model, row, by)
     notes = reading_notes(declaration_of(saved), model, row) + replacement_notes(effects)
+    if stand_in_note(saved):
+        notes.append(stand_in_note(saved))
     effects.attrs = {"simulated": saved.facts["simulated"], "ad": title, "notes": notes}
     return effects

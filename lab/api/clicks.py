@@ -18,19 +18,18 @@ from lab.ctr import jobs
 from lab.ctr.market import simulator
 from lab.ctr.models import registry
 from lab.ctr.models.base import ClickModel
+from lab.ctr.pairs import ad_copy
 from lab.ctr.settings import configure
 from lab.data.clicks.shards import are_shards, open_shards
 from lab.data.clicks.splits import BY_QUERY, has_times, latest
 from lab.data.clicks.table import ColumnMap, Table, open_table
 from lab.data.tables.cells import numbers
 from lab.data.tables.writing import check_writable, write_table, write_tables
+from lab.embeddings.pretrained import STAND_IN, STAND_IN_NOTE, everyday_or_stand_in, subword, warn_of_stand_in
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
 from lab.evaluation.clicks.frequencies import Bands
 from lab.evaluation.clicks.scoring import ClickResults, Scored
-from lab.experiments.clicks import start_job, start_vectors
-from lab.experiments.everyday import settle
-from lab.experiments.presets import find_preset
 from lab.places import PathLike
 from lab.progress import bar
 from lab.runs import CLICK_MODEL, Job, open_run
@@ -84,7 +83,7 @@ def train_ctr(
     """Train a click model and return the run's folder. `settings` are `lab ctr train`'s options.
 
     For a matcher, `log` may be a folder from `shard_ctr`.
-    The word matchers start from the run or file `vectors`, or else from the demo's, which are trained if missing.
+    The word matchers start from the run or file `vectors`, or else from English ones that are trained once.
     `soft-match` takes `vectors` too, and otherwise distills everyday vectors with the words of the log's ads.
     """
     chosen = configure(name, vectors=vectors, **settings)
@@ -103,7 +102,10 @@ def train_ctr(
         build = partial(jobs.train_click_model, chosen, split, pretrained, resources, source.simulated, cluster)
         return Job(jobs.click_recipe(log_name(log), chosen, inputs), build)
 
-    return run_together(plan, out, device)
+    path = run_together(plan, out, device)
+    if inputs.get("vectors") == STAND_IN:
+        warn(STAND_IN_NOTE)
+    return path
 
 
 def starting_vectors(
@@ -111,14 +113,12 @@ def starting_vectors(
 ) -> tuple[str, Callable[[], Vectors]]:
     """What tells the vectors that a model starts from on this log from all others, and how to get them."""
     if place is not None:
-        origin = origin_of(place)
-        return origin.identity, origin.load
-    preset = find_preset()
-    if model.everyday:
-        settle(preset)
-    job = start_job(preset, model.name)
-    assert job is not None
-    return job.recipe.key, partial(start_vectors, preset, model.name, log, name)
+        source = origin_of(place)
+    elif model.everyday:
+        source = everyday_or_stand_in()
+    else:
+        source = subword()
+    return source.identity, lambda: source.for_texts(ad_copy(log), f"{name}-ads")
 
 
 def log_name(log: Table) -> str:
@@ -136,6 +136,7 @@ def predict_ctr(
     """The table's rows in their order, with the predicted click rate in a new column `name`."""
     check_outputs([out], table)
     saved = open_run(run, CLICK_MODEL)
+    warn_of_stand_in(saved)
     opened = open_table(table, columns)
     if opened.has(name):
         raise LabError(f"{opened.source} already has a column '{name}'. Call the new one otherwise, with --name.")

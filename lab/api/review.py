@@ -1,5 +1,6 @@
 """The account review."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,18 +13,18 @@ from lab.data.clicks.table import ColumnMap, Table, open_table
 from lab.data.tables.writing import WRITABLE, write_table
 from lab.embeddings.distilling.job import more_vectors
 from lab.embeddings.encoder import EncoderUnavailableError
+from lab.embeddings.pretrained import everyday_run
 from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import LabError, warn
 from lab.evaluation.review.account import read_account
 from lab.evaluation.review.meanings import Encode
 from lab.evaluation.review.review import Review, review_account
-from lab.experiments import everyday
-from lab.experiments.presets import find_preset
 from lab.outputs import check_output_file, replacing
 from lab.places import PathLike
 from lab.report.review import page, workbook
 
 _PAGES = (".html", ".htm")
+WITHOUT_VECTORS = "Made without the everyday vectors, so its themes know no synonyms"
 
 
 def review_ctr_terms(
@@ -53,6 +54,8 @@ def review_ctr_terms(
         raise LabError(f"--target-cpa needs a cost and conversions, and {table.source} lacks one of them.")
 
     word_vectors, encode = _chosen_vectors(vectors)
+    if vectors is None and word_vectors is None:
+        account = replace(account, heading=[*account.heading, WITHOUT_VECTORS])
     review = review_account(account, log_name(log), word_vectors, encode, min_impressions, target_cpa)
     if vectors is None and review.language != "en":
         warn(
@@ -68,15 +71,14 @@ def _chosen_vectors(given: Model | Literal[False] | None) -> tuple[Vectors | Non
     """Only the everyday ones have an encoder, which gives vectors to the log's other words."""
     if given is not None:
         return None if given is False else load(given), None
-    preset = find_preset()
-    everyday.settle(preset)
-    vectors = from_run(everyday.everyday_or_stand_in(preset).run())
-    if not everyday.has_everyday(preset):
-        return vectors, None
+    run = everyday_run()
+    if run is None:
+        return None, None
+    vectors = from_run(run)
 
     def encode(words: list[str]) -> np.ndarray:
         try:
-            return more_vectors(everyday.everyday_base(preset).run(), words)
+            return more_vectors(run, words)
         except EncoderUnavailableError as error:
             warn(f"{error} Until then, {len(words):,} rare word(s) have no vector, and join no synonyms.")
             return np.zeros((len(words), vectors.matrix.shape[1]))

@@ -5,6 +5,7 @@ irrelevant. Each is a path or a DataFrame, and `columns` maps these names to the
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -15,11 +16,10 @@ from lab.data.clicks.table import ColumnMap, Table
 from lab.data.files import table_checksum
 from lab.data.search.catalogs import read_catalog
 from lab.data.search.judgments import LONGEST_QUERY, read_judgments
+from lab.embeddings.pretrained import everyday_or_stand_in, warn_of_stand_in
 from lab.errors import LabError, warn
 from lab.evaluation.search.results import SearchResults
-from lab.experiments.everyday import settle
-from lab.experiments.presets import find_preset
-from lab.experiments.searching import Material, Start, comparison_job, everyday_start, index_job
+from lab.experiments.searching import Material, comparison_job, index_job
 from lab.places import PathLike
 from lab.retrieval import engine
 from lab.runs import SEARCH_INDEX, open_run
@@ -41,8 +41,10 @@ def index_catalog(
     `vectors` are by default everyday vectors with the catalog's words. `queries` has the texts of TREC qrels' queries.
     """
     material = _material(catalog, judgments, queries, columns)
-    start = _everyday(material) if vectors is None else _start(vectors)
-    return index_job(material, start).run(out).path
+    start = everyday_or_stand_in() if vectors is None else origin_of(vectors)
+    run = index_job(material, start).run(out)
+    warn_of_stand_in(run)
+    return run.path
 
 
 def search(run: PathLike, queries: str | Iterable[str], k: int = 10) -> pd.DataFrame:
@@ -54,7 +56,9 @@ def search(run: PathLike, queries: str | Iterable[str], k: int = 10) -> pd.DataF
     asked = [queries] if isinstance(queries, str) else ["" if pd.isna(query) else str(query) for query in queries]
     if any(len(query) > LONGEST_QUERY for query in asked):
         raise LabError(f"A query can have {LONGEST_QUERY:,} characters, and one has {max(map(len, asked)):,}.")
-    found = engine.load(open_run(run, SEARCH_INDEX))
+    saved = open_run(run, SEARCH_INDEX)
+    warn_of_stand_in(saved)
+    found = engine.load(saved)
 
     rows = []
     for query in dict.fromkeys(asked):
@@ -86,12 +90,12 @@ def evaluate_search(
     """
     material = _material(catalog, catalog if judgments is None else judgments, queries, columns)
     if isinstance(vectors, Mapping):
-        models = {name: _start(model, name) for name, model in vectors.items()}
+        models = {name: replace(origin_of(model), name=name) for name, model in vectors.items()}
     else:
         models = {}
-        for number, given in enumerate(map(_start, listed(vectors)), 1):
+        for number, given in enumerate(map(origin_of, listed(vectors)), 1):
             models[f"{given.name} {number}" if given.name in models else given.name] = given
-    start = next(iter(models.values())) if models else _everyday(material)
+    start = next(iter(models.values())) if models else everyday_or_stand_in()
     return SearchResults.load(comparison_job(material, start, models).run(out))
 
 
@@ -106,14 +110,3 @@ def _material(catalog: Table, judgments: Table | None, queries: PathLike | None,
         identity["judgments"] = f"{table_checksum(judged.table)} {judged.notes}"
     name = "catalog" if isinstance(catalog, pd.DataFrame) else Path(catalog).resolve().name.split(".")[0]
     return Material(name, identity, lambda: documents, lambda: judged)
-
-
-def _everyday(material: Material) -> Start:
-    preset = find_preset()
-    settle(preset)
-    return everyday_start(preset, material.name)
-
-
-def _start(model: Model, name: str | None = None) -> Start:
-    origin = origin_of(model)
-    return Start(name or origin.name, origin.identity, lambda _texts: origin.load())

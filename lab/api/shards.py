@@ -14,6 +14,7 @@ from lab.data.clicks.shards import open_shards
 from lab.data.clicks.splits import BY_TIME, sides_of
 from lab.data.clicks.table import TEXT, ColumnMap
 from lab.data.tables.reading import read_parquet
+from lab.embeddings.pretrained import warn_of_stand_in
 from lab.errors import LabError, warn
 from lab.evaluation.clicks.frequencies import Bands, items_of
 from lab.evaluation.clicks.scoring import ClickResults, Scored
@@ -55,6 +56,8 @@ def score_ctr(
     bands = Bands(tail, head)
     opened = open_shards(shards)
     saved = {str(run): open_run(run, CLICK_MODEL) for run in _listed(runs, "model")}
+    for run in saved.values():
+        warn_of_stand_in(run)
     models = {name: load(run) for name, run in saved.items()}
     paths = opened.paths("test")
     sample = read_parquet(paths[0])

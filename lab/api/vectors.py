@@ -1,7 +1,7 @@
 """Open and query word vectors."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from lab.data.files import checksum
 from lab.embeddings.formats.registry import read_vectors
 from lab.embeddings.formats.rows import MAX_NUMBERS
 from lab.embeddings.formats.unread import refuse_folder
+from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import Vectors, contents_checksum, from_run, to_contents
 from lab.places import PathLike
 from lab.runs import VECTORS, Job, Recipe, Run, open_run
@@ -41,26 +42,16 @@ def find_model(place: PathLike) -> Run | Path:
     return open_run(place, VECTORS)
 
 
-@dataclass(frozen=True)
-class Origin:
-    """Vectors as an input of a recipe. They are read only if its run has to be built."""
-
-    name: str
-    identity: str  # tells these vectors from all others
-    load: Callable[[], Vectors]
-    path: Path | None = None
-
-
-def origin_of(model: Model, words: int | None = None) -> Origin:
+def origin_of(model: Model, words: int | None = None) -> VectorSource:
     if words is not None:
         whole = origin_of(model)
         return replace(whole, identity=f"{whole.identity}, first {words}", load=partial(load, model, words=words))
     if isinstance(model, Vectors):
-        return Origin("vectors", contents_checksum(model), lambda: model)
+        return VectorSource("vectors", contents_checksum(model), lambda: model)
     found = find_model(model)
     if isinstance(found, Run):
-        return Origin(found.recipe.name, found.id, partial(from_run, found), found.path)
-    return Origin(found.name.split(".")[0], checksum([found]), partial(read_vectors, found), found)
+        return VectorSource(found.recipe.name, found.id, partial(from_run, found), found.path)
+    return VectorSource(found.name.split(".")[0], checksum([found]), partial(read_vectors, found), found)
 
 
 def as_run(model: PathLike) -> Run:

@@ -19,12 +19,12 @@ from lab.data.clicks.table import CONTEXT, open_table
 from lab.data.files import table_checksum
 from lab.data.lists.reading import read_misspellings
 from lab.data.text.corpora import find_corpus
-from lab.embeddings.vectors import Vectors, from_run
+from lab.embeddings.sources import VectorSource
 from lab.evaluation.clicks import scoring
 from lab.evaluation.clicks.frequencies import Bands
 from lab.evaluation.clicks.scoring import ClickResults, Scored
 from lab.experiments.embeddings import embedding_jobs
-from lab.experiments.everyday import everyday_base, everyday_with, settle
+from lab.experiments.everyday import everyday_source, settle
 from lab.experiments.presets import PRESETS, Preset
 from lab.progress import bar
 from lab.runs import RESULT, Contents, Job, Recipe, Run
@@ -88,19 +88,12 @@ def vectors_job(preset: Preset, name: str = STARTING_VECTORS) -> Job:
     return embedding_jobs(PRESETS[preset.chapter5.vectors])[name]
 
 
-def start_job(preset: Preset, name: str) -> Job | None:
+def start_source(preset: Preset, name: str, vectors: str = STARTING_VECTORS) -> VectorSource | None:
     """The vectors that a click model starts from in the experiments, if it takes any."""
     model = click_model(name)
     if not model.takes_vectors:
         return None
-    return everyday_base(preset) if model.everyday else vectors_job(preset)
-
-
-def start_vectors(preset: Preset, name: str, log: pd.DataFrame, log_name: str) -> Vectors:
-    """Those of `start_job`. Everyday vectors get the words of the log's ads too."""
-    if click_model(name).everyday:
-        return everyday_with(preset, ad_copy(log), f"{log_name}-ads")
-    return from_run(vectors_job(preset).run())
+    return everyday_source(preset) if model.everyday else VectorSource.of_job(vectors, vectors_job(preset, vectors))
 
 
 def model_job(
@@ -113,25 +106,23 @@ def model_job(
         options = chapter.word_matchers if click_model(name).takes_vectors else chapter.character_matchers
     settings = configure(name, **options | changes)
     inputs = {"log": log_job(preset).recipe.key, "part": str(part)}
-    start = start_job(preset, name) if vectors == STARTING_VECTORS else vectors_job(preset, vectors)
+    start = start_source(preset, name, vectors)
     if start:
-        inputs["vectors"] = start.recipe.key
+        inputs["vectors"] = start.identity
 
     def build() -> Contents:
         earlier = periods(preset).earlier
         split = for_training(earlier[int(part[0] * len(earlier)) : int(part[1] * len(earlier))])
-        pretrained = (lambda: from_run(start.run())) if start else None
-        if click_model(name).everyday:
-            pretrained = partial(start_vectors, preset, name, earlier, "simulated")
+        pretrained = partial(start.for_texts, ad_copy(earlier), "simulated-ads") if start else None
         return train_click_model(settings, split, pretrained, Resources.choose(), simulated=True)
 
     varied = "-varied" if changes or part != (0, 1) or vectors != STARTING_VECTORS else ""
     recipe = click_recipe(f"{chapter.vectors}-simulated{varied}", settings, inputs)
-    return Job(recipe, build, needs=[start] if start else [])
+    return Job(recipe, build, needs=start.needs if start else [])
 
 
 def model_run(preset: Preset, name: str) -> Run:
-    if click_model(name).everyday and not model_job(preset, name).done:
+    if click_model(name).everyday:
         settle(preset)
     return model_job(preset, name).run()
 

@@ -47,7 +47,7 @@ def _everyday_step(preset: Preset) -> Step:
     def done() -> bool:
         return everyday.has_everyday(preset) or bool(skipped())
 
-    return Step(everyday.EVERYDAY, done, partial(everyday.make_or_skip, preset), skipped)
+    return Step(everyday.EVERYDAY, done, partial(everyday.settle, preset), skipped)
 
 
 def _shop_step(preset: Preset, name: str, job: Callable[[Preset], Job]) -> Step:

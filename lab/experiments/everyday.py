@@ -3,27 +3,26 @@
 It needs the Hugging Face hub once. Without the hub the demo skips it, and leaves a note that says why.
 """
 
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from lab.compute.resources import Resources
-from lab.data.text.corpora import in_memory
+from lab.embeddings import pretrained
 from lab.embeddings.distilling.job import distill_job
 from lab.embeddings.encoder import EncoderUnavailableError
+from lab.embeddings.pretrained import EVERYDAY
 from lab.embeddings.retrofit.job import retrofit_job
-from lab.embeddings.vectors import Vectors, from_run
+from lab.embeddings.sources import VectorSource
+from lab.embeddings.vectors import from_run
 from lab.errors import warn
-from lab.experiments.embeddings import VARIATION, embedding_jobs
+from lab.experiments.embeddings import embedding_jobs
 from lab.experiments.presets import Preset
 from lab.outputs import replacing
 from lab.places import home
 from lab.runs import Contents, Job
 
-EVERYDAY = "everyday"
 DISTILLED = "distilled"  # the same vectors before the retrofit
-STAND_IN = "subword"
 
 
 @cache
@@ -52,50 +51,27 @@ def everyday_or_stand_in(preset: Preset) -> Job:
     return everyday_jobs(preset)[EVERYDAY]
 
 
-def everyday_base(preset: Preset) -> Job:
-    """What `everyday_with` starts from. With the texts, its recipe tells those vectors from all others."""
+def everyday_source(preset: Preset) -> VectorSource:
+    """What the demo's shop and SoftMatch start from. This does not ask the hub; `settle` does."""
     if not everyday_jobs(preset) or why_skipped(preset):
-        return embedding_jobs(preset)[STAND_IN]
-    return everyday_jobs(preset)[DISTILLED]
-
-
-def everyday_with(preset: Preset, texts: Iterable[str], name: str) -> Vectors:
-    """The everyday vectors, with every word of the texts. The stand-in builds such words from their n-grams."""
-    base = everyday_base(preset)
-    if base is not everyday_jobs(preset).get(DISTILLED):
-        return from_run(base.run())
-    corpus = replace(in_memory(texts), name=name)
-    job = distill_job(corpus, words=preset.everyday_words)
-
-    def build() -> Contents:
-        contents = job.build()
-        contents.facts[VARIATION] = True
-        return contents
-
-    return from_run(replace(job, build=build).run())
+        return pretrained.stand_in()
+    return pretrained.everyday(preset.everyday_words)
 
 
 def settle(preset: Preset) -> None:
-    """Find out whether there are everyday vectors, by making them, and warn if a stand-in will have to do."""
+    """Make the everyday vectors if they are missing, or else note why they cannot be made."""
     if not everyday_jobs(preset):
         return
-    if not why_skipped(preset):
-        make_or_skip(preset)
-    if why_skipped(preset):
-        warn(f"The demo's `{STAND_IN}` stands in for the everyday vectors, and knows far fewer of today's words.")
-
-
-def has_everyday(preset: Preset) -> bool:
-    return bool(everyday_jobs(preset)) and everyday_jobs(preset)[EVERYDAY].done
-
-
-def make_or_skip(preset: Preset) -> None:
     try:
         everyday_jobs(preset)[EVERYDAY].run()
     except EncoderUnavailableError as error:
         with replacing(_note(preset)) as draft:
             draft.write_text(str(error), encoding="utf-8")
         warn(why_skipped(preset))
+
+
+def has_everyday(preset: Preset) -> bool:
+    return bool(everyday_jobs(preset)) and everyday_jobs(preset)[EVERYDAY].done
 
 
 def why_skipped(preset: Preset) -> str:
@@ -108,7 +84,7 @@ def why_skipped(preset: Preset) -> str:
         return ""
     return (
         f"The demo skipped `{EVERYDAY}`, its pretrained model of everyday words. {cause} "
-        "The next `lab demo` tries again, and downloads 90 MB. Everything else works without it."
+        "The next `lab demo` tries again, and downloads 90 MB. Until then, search and SoftMatch know no synonyms."
     )
 
 

@@ -7,16 +7,16 @@ import pandas as pd
 from lab.data import catalog
 from lab.data.search.catalogs import read_catalog
 from lab.data.search.judgments import Judgments, read_judgments
-from lab.embeddings.vectors import from_run
+from lab.embeddings.pretrained import EVERYDAY
+from lab.embeddings.sources import VectorSource
 from lab.evaluation.search.results import CLEAN, MISSPELLED, NDCG, NO_HIT, SearchResults
 from lab.experiments import searching
 from lab.experiments.declaration import Claim, Evidence, Experiment, Panel
 from lab.experiments.embeddings import embedding_jobs
-from lab.experiments.everyday import everyday_or_stand_in, settle
+from lab.experiments.everyday import everyday_or_stand_in, everyday_source, settle
 from lab.experiments.outcome import Figures, Findings, Tables
 from lab.experiments.presets import Preset
 from lab.figures.search import ranker_chart
-from lab.runs import Job
 
 HOME_DEPOT = "home-depot"
 TITLE = "Search on Home Depot's products"
@@ -35,21 +35,17 @@ def find(preset: Preset) -> Findings:
 
     settle(preset)
     material = searching.Material(HOME_DEPOT, {"file": file.sha256}, documents, judgments)
-    start = searching.everyday_start(preset, HOME_DEPOT)
+    start = everyday_source(preset)
     jobs = {name: embedding_jobs(preset)[name] for name in MODELS}
-    if start.name not in jobs:
+    if start.name == EVERYDAY:
         jobs[start.name] = everyday_or_stand_in(preset)
-    models = {name: _start(name, job) for name, job in jobs.items()}
+    models = {name: VectorSource.of_job(name, job) for name, job in jobs.items()}
     results = SearchResults.load(searching.comparison_job(material, start, models).run())
     about = (
         "People judged these products for real queries. Only the titles are searched. "
         f"The vectors subword, moe and retrofit were trained on {preset.corpus}, and not on the catalog."
     )
     return Findings({"scores": results.summary, "rankers": results.rankers}, [about, *results.notes])
-
-
-def _start(name: str, job: Job) -> searching.Start:
-    return searching.Start(name, job.recipe.key, lambda _texts: from_run(job.run()), [job])
 
 
 def draw(tables: Tables) -> Figures:

@@ -1,15 +1,15 @@
 """Indexing a catalog and comparing its rankers, as jobs. The commands, the demo and the experiment share these."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
 
 from lab.data.search.judgments import Judgments
+from lab.embeddings.pretrained import STAND_IN, STAND_IN_NOTE
+from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import Vectors
-from lab.experiments.everyday import DISTILLED, EVERYDAY, STAND_IN, everyday_base, everyday_jobs, everyday_with
-from lab.experiments.presets import Preset
 from lab.runs import SEARCH_COMPARISON, SEARCH_INDEX, Contents, Job, Recipe
 
 INDEX = "search"
@@ -27,33 +27,22 @@ class Material:
     judgments: Callable[[], Judgments | None]
 
 
-@dataclass(frozen=True)
-class Start:
-    """The vectors that an index starts from."""
-
-    name: str
-    identity: str
-    load: Callable[[list[str]], Vectors]  # given the catalog's texts
-    needs: Sequence[Job] = ()
+def _vectors_for(material: Material, source: VectorSource) -> Callable[[list[str]], Vectors]:
+    return partial(source.for_texts, name=f"{material.name}-catalog")
 
 
-def everyday_start(preset: Preset, name: str) -> Start:
-    base = everyday_base(preset)
-    title = EVERYDAY if base is everyday_jobs(preset).get(DISTILLED) else STAND_IN
-    return Start(title, base.recipe.key, partial(everyday_with, preset, name=f"{name}-catalog"), [base])
-
-
-def index_job(material: Material, start: Start) -> Job:
+def index_job(material: Material, start: VectorSource) -> Job:
     def build() -> Contents:
         from lab.retrieval.engine import Engine
 
-        return Engine.of(material.documents(), start.load, start.name, material.judgments()).contents()
+        vectors = _vectors_for(material, start)
+        return Engine.of(material.documents(), vectors, start.name, material.judgments()).contents()
 
     inputs = material.identity | {"vectors": start.identity}
     return Job(Recipe(f"{material.name}-search", SEARCH_INDEX, INDEX, VERSIONS[INDEX], {}, inputs), build, start.needs)
 
 
-def comparison_job(material: Material, start: Start, models: Mapping[str, Start]) -> Job:
+def comparison_job(material: Material, start: VectorSource, models: Mapping[str, VectorSource]) -> Job:
     """Each of the `models` is scored alone. Its recipe names the index's, which is how the app pairs the two."""
 
     def build() -> Contents:
@@ -62,8 +51,12 @@ def comparison_job(material: Material, start: Start, models: Mapping[str, Start]
 
         judgments = material.judgments()
         assert judgments is not None
-        alone = {name: model.load([]) for name, model in models.items()}
-        return compare(Index.of(material.documents(), start.load), judgments, start.name, alone).contents()
+        alone = {name: model.load() for name, model in models.items()}
+        index = Index.of(material.documents(), _vectors_for(material, start))
+        results = compare(index, judgments, start.name, alone)
+        if start.identity == STAND_IN:
+            results.notes.insert(0, STAND_IN_NOTE)
+        return results.contents()
 
     inputs = {"index": index_job(material, start).recipe.key}
     inputs |= {f"vectors {name}": model.identity for name, model in models.items()}

@@ -17,8 +17,9 @@ from lab.data.search.judgments import Judgments, read_judgments
 from lab.data.text import wordnet
 from lab.data.text.offensive import offensive_words
 from lab.data.text.tokens import tokenize
+from lab.experiments.everyday import everyday_source
 from lab.experiments.presets import Preset
-from lab.experiments.searching import Material, comparison_job, everyday_start, index_job
+from lab.experiments.searching import Material, comparison_job, index_job
 from lab.runs import Job
 from lab.spelling.error_model import ErrorModel
 
@@ -102,8 +103,8 @@ def material(preset: Preset) -> Material:
 
 
 def shop_index(preset: Preset) -> Job:
-    return index_job(material(preset), everyday_start(preset, NAME))
+    return index_job(material(preset), everyday_source(preset))
 
 
 def shop_comparison(preset: Preset) -> Job:
-    return comparison_job(material(preset), everyday_start(preset, NAME), {})
+    return comparison_job(material(preset), everyday_source(preset), {})

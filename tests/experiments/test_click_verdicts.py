@@ -10,6 +10,7 @@ import pytest
 import lab
 from lab.ctr.models.registry import BLENDS
 from lab.data import catalog
+from lab.embeddings.sources import VectorSource
 from lab.experiments import clicks
 from lab.experiments.chapter5 import blends, home_depot, lineup, marketplace, models, relevance
 from lab.experiments.presets import PRESETS
@@ -52,8 +53,7 @@ def placed_vectors(monkeypatch):
     contents = Contents({"vectors": np.eye(2, dtype=np.float32)}, {"vocabulary": vocabulary})
     job = Job(Recipe("placed", "vectors", "placed", 1, {}, {}), lambda: contents)
     monkeypatch.setattr(clicks, "vectors_job", lambda *_: job)
-    monkeypatch.setattr(clicks, "everyday_base", lambda _: job)
-    monkeypatch.setattr(clicks, "everyday_with", lambda *_: lab.load(job.run().path))
+    monkeypatch.setattr(clicks, "everyday_source", lambda _: VectorSource.of_job("placed", job))
 
 
 @pytest.fixture

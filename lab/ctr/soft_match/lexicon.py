@@ -1,6 +1,5 @@
 """How soft match reads: it corrects a query, and gives every word a unit vector and a weight."""
 
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import pandas as pd
 from lab.data.lists.reading import read_misspellings
 from lab.data.text.tokens import MAX_WORD_LENGTH, tokenize
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
+from lab.embeddings.pretrained import random_vectors
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.correcting import correct_texts, corrector_of
 from lab.embeddings.retrofit.job import with_attention
@@ -42,7 +42,7 @@ class Lexicon:
         matrix = unit(Vectors(given.words, given.matrix, given.counts, ngrams).lookup(words))  # [words, dim]
         is_lacking = ~matrix.any(axis=1)
         matrix -= matrix[~is_lacking].mean(axis=0) if (~is_lacking).sum() > 1 else 0
-        matrix[is_lacking] = _arbitrary(shares.index[is_lacking], matrix.shape[1])
+        matrix[is_lacking] = random_vectors(shares.index[is_lacking], matrix.shape[1])
         matrix = unit(matrix).astype(np.float16)  # as it will be saved
 
         counts = np.ceil(_TOTAL * shares.to_numpy() / shares.sum())
@@ -69,7 +69,7 @@ class Lexicon:
         rows = self._rows(words)
         table = self.vectors.matrix[rows]
         unknown = np.flatnonzero(rows < 0).tolist()
-        table[unknown] = _arbitrary([words[i] for i in unknown], table.shape[1])
+        table[unknown] = random_vectors([words[i] for i in unknown], table.shape[1])
 
         spelled = [i for i in unknown if words[i].isalpha() and len(words[i]) <= MAX_WORD_LENGTH]
         if spelled:
@@ -87,10 +87,3 @@ class Lexicon:
     @classmethod
     def load(cls, run: Run) -> "Lexicon":
         return cls(from_run(run))
-
-
-def _arbitrary(words: Sequence[str], dim: int) -> np.ndarray:
-    """[words, dim] A unit vector for each spelling, always the same, and near no other."""
-    seeds = [zlib.crc32(word.encode(errors="replace")) for word in words]
-    rows = [np.random.default_rng(seed).standard_normal(dim, dtype=np.float32) for seed in seeds]
-    return unit(np.array(rows, dtype=np.float32).reshape(len(words), dim))

@@ -8,13 +8,14 @@ import pandas as pd
 
 from lab.compute.resources import Resources
 from lab.ctr.jobs import click_recipe, train_click_model
+from lab.ctr.pairs import ad_copy
 from lab.ctr.settings import configure
 from lab.data import catalog
 from lab.data.clicks.splits import Split, counts, for_training, query_folds
 from lab.data.clicks.studies import read_judgments
 from lab.evaluation.clicks.scoring import Scored
 from lab.experiments.chapter5.lineup import PRODUCTION, RANKED, SEED_NOTE, ours_available_for
-from lab.experiments.clicks import start_job, start_vectors
+from lab.experiments.clicks import start_source
 from lab.experiments.declaration import CLICK_SCORING, Claim, Evidence, Experiment, Panel
 from lab.experiments.everyday import settle
 from lab.experiments.outcome import Figures, Findings, Tables
@@ -46,12 +47,12 @@ def _model_job(preset: Preset, name: str, split: Split, **inputs: str) -> Job:
     (file,) = catalog.files(HOME_DEPOT)
     settings = configure(name, **MATCHERS.get(name, {}))
     inputs["log"] = file.sha256
-    start = start_job(preset, name)
+    start = start_source(preset, name)
     if start:
-        inputs["vectors"] = start.recipe.key
-    pretrained = partial(start_vectors, preset, name, split.train, HOME_DEPOT) if start else None
+        inputs["vectors"] = start.identity
+    pretrained = partial(start.for_texts, ad_copy(split.train), f"{HOME_DEPOT}-ads") if start else None
     build = partial(train_click_model, settings, split, pretrained, Resources.choose(), simulated=False)
-    return Job(click_recipe(HOME_DEPOT, settings, inputs), build, needs=[start] if start else [])
+    return Job(click_recipe(HOME_DEPOT, settings, inputs), build, needs=start.needs if start else [])
 
 
 def _corrected(log: pd.DataFrame, soft_match: Any) -> pd.DataFrame:

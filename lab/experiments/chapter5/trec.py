@@ -6,12 +6,13 @@ from typing import Any
 from lab.compute.resources import Resources
 from lab.ctr.jobs import training_log
 from lab.ctr.models.registry import CLICK_MODELS
+from lab.ctr.pairs import ad_copy
 from lab.data import catalog
 from lab.data.clicks.table import open_table
 from lab.evaluation.clicks.frequencies import Bands
 from lab.evaluation.clicks.scoring import ClickResults
 from lab.experiments.chapter5.lineup import RANKED, SEED_NOTE
-from lab.experiments.clicks import start_job, start_vectors
+from lab.experiments.clicks import start_source
 from lab.experiments.declaration import CLICK_COMPARISON, CLICK_SCORING, Experiment, Panel
 from lab.experiments.everyday import settle
 from lab.experiments.outcome import Figures, Findings, Tables
@@ -28,17 +29,20 @@ def find(preset: Preset) -> Findings:
 
     (file,) = catalog.files(TREC, "*.xml")
     settle(preset)
-    starts = {name: job for name in CLICK_MODELS if (job := start_job(preset, name))}
+    starts = {name: start for name in CLICK_MODELS if (start := start_source(preset, name))}
 
     def build() -> Contents:
         log = training_log(open_table(catalog.fetch([file])[0]))
         settings: dict[str, Any] = {"bands": Bands(), "seed": 1, "resources": Resources.choose(), "simulated": False}
-        pretrained: dict[str, Any] = {name: partial(start_vectors, preset, name, log, TREC) for name in starts}
+        ads = ad_copy(log)
+        pretrained = {name: partial(start.for_texts, ads, f"{TREC}-ads") for name, start in starts.items()}
         return compare(log, None, TREC, models=(), pretrained=pretrained, **settings).contents()
 
-    inputs = {"log": file.sha256} | {f"{name} vectors": job.recipe.key for name, job in starts.items()} | depends_on(())
+    inputs = {f"{name} vectors": start.identity for name, start in starts.items()}
+    inputs |= {"log": file.sha256} | depends_on(())
     recipe = Recipe(TREC, RESULT, "compare", VERSION, {}, inputs)
-    results = ClickResults.load(Job(recipe, build, needs=list(starts.values())).run())
+    needs = [job for start in starts.values() for job in start.needs]
+    results = ClickResults.load(Job(recipe, build, needs).run())
     about = "Real clicks on organic results, from a user study: this is `lab ctr compare` on the file."
     return Findings({"scores": results.summary}, [about, *results.notes, SEED_NOTE])
 
