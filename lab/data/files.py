@@ -5,15 +5,16 @@ import io
 import math
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
+import chardetng_py
 import pandas as pd
 import smart_open
+import webencodings
 
 from lab.errors import LabError
 from lab.places import PathLike
@@ -21,7 +22,6 @@ from lab.places import PathLike
 MAX_BYTES = 1 << 30  # of one file once unpacked: it is read into memory whole
 WHOLE_BYTES = 32 << 20
 MAX_EXPANSION, FREE_BYTES = 200, 64 << 20  # text packs to about a fifth; a small file may pack to anything
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252", "latin_1"]
 
 
 def existing_file(place: PathLike) -> Path:
@@ -35,22 +35,25 @@ def existing_file(place: PathLike) -> Path:
     return path
 
 
-def read_text(place: PathLike, encodings: Sequence[str] = _ENCODINGS) -> str:
+def read_text(place: PathLike) -> str:
     """The text of a plain or compressed file, with every line ending in `\\n`."""
     path = existing_file(place)
-    text = _decoded(path, encodings)
+    text = _decoded(path)
     if text[:200].lstrip().lower().startswith(("<!doctype html", "<html")):
         raise LabError(f"{path} is a web page, not data. If it was downloaded, fetch the raw file instead.")
     return text
 
 
-def _decoded(path: Path, encodings: Sequence[str] = _ENCODINGS) -> str:
+def _decoded(path: Path) -> str:
     with opened(path, MAX_BYTES) as file:
         data = file.read()
-    match = charset_normalizer.from_bytes(data, cp_isolation=list(encodings), threshold=1.0).best()
-    text = str(match or "\0")
+    unreadable = LabError(f"{path} is not a text file in an encoding that the lab reads. Save it as UTF-8 text.")
+    try:
+        text, _ = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True))
+    except LookupError as error:  # the two libraries name Thai's Windows-874 differently
+        raise unreadable from error
     if "\0" in text:
-        raise LabError(f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+        raise unreadable
     if not text.strip():
         raise LabError(f"{path} is empty.")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,13 +1,12 @@
 """Two real datasets that their owners hand out: the TREC Session track's clicks, and Home Depot's judgments."""
 
 import html
-import io
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
 
-from lab.data.files import read_text
+from lab.data.files import existing_file, opened, read_text
 from lab.data.tables.cells import numbers
 from lab.errors import LabError
 
@@ -36,7 +35,8 @@ def read_sessions(path: Path) -> pd.DataFrame:
 
 def read_judgments(path: Path) -> pd.DataFrame:
     """As a click log, which any click model can learn from: `clicks` of GRADES is the grade above 1."""
-    table = pd.read_csv(io.StringIO(read_text(path, ["latin_1"])), dtype=str, na_filter=False)  # as it is published
+    with opened(existing_file(path)) as file:
+        table = pd.read_csv(file, encoding="latin_1", dtype=str, na_filter=False)  # as it is published
     relevance = numbers(table["relevance"], str(path))
     texts = {"query": table["search_term"], "title": table["product_title"], "description": "", "url": ""}
     return pd.DataFrame(texts).assign(relevance=relevance, clicks=(relevance - 1) * GRADES / 2, impressions=GRADES)

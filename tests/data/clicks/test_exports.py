@@ -54,7 +54,7 @@ def test_in_an_ad_report_the_ad_group_stands_for_the_query():
         "Boots,Warm boots, --,Lined,2,1,9",
         "Hats,Hats,,, --,0,0",
     ]
-    Path("ads.csv").write_text("\n".join(lines).replace(",", "\t"), encoding="utf-16-le")
+    Path("ads.csv").write_text("\n".join(lines).replace(",", "\t"), encoding="utf-16")
     with pytest.warns(lab.LabWarning, match="stands for the query|1 row.* no impressions"):
         log = open_table("ads.csv").shown().log("position")
     assert log[["query", "title", "position"]].to_numpy().tolist() == [

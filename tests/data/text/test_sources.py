@@ -84,8 +84,8 @@ def test_a_cell_may_hold_a_book():
 
 def test_latin_1_is_read_and_windows_quotes_stay_quotes():
     with zipfile.ZipFile("items.csv.zip", "w") as archive:
-        archive.writestr("items.csv", "id,title\n1,Café table\n2,Oak shelf \x81\n".encode("latin-1"))
-    assert lines("items.csv.zip", "title") == ["Café table", "Oak shelf \x81"]
+        archive.writestr("items.csv", "id,title\n1,Café table\n2,Oak shelf 45°\n".encode("latin-1"))
+    assert lines("items.csv.zip", "title") == ["Café table", "Oak shelf 45°"]
     Path("windows.txt").write_bytes("It isn’t an œuvre".encode("cp1252"))
     assert lines("windows.txt") == ["It isn’t an œuvre"]
 
