@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from lab.data.tables.formulas import map_texts, unescaped
 from lab.data.tables.writing import write_table
 from lab.errors import LabError
 from lab.outputs import replacing
@@ -77,8 +78,10 @@ def save(outcome: Outcome, folder: Path, figures: bool) -> None:
 def load(folder: Path) -> tuple[Findings, dict[str, Any]]:
     """The findings, and their settings."""
     about = json.loads((folder / ABOUT).read_text(encoding="utf-8"))
-    tables = {n: pd.read_csv(folder / f"{n}.csv", keep_default_na=False, na_values=[""]) for n in about["tables"]}
-    for table in tables.values():
+    tables = {}
+    for name in about["tables"]:
+        saved = pd.read_csv(folder / f"{name}.csv", keep_default_na=False, na_values=[""])
+        table = tables[name] = map_texts(saved, unescaped)
         for column in {"verdict", "reason"} & set(table):
             table[column] = table[column].astype("str").fillna("")
     return Findings(tables, about["notes"]), about["settings"]

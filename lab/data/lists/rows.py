@@ -11,6 +11,7 @@ import pandas as pd
 
 from lab.data.files import existing_file, read_text
 from lab.data.lists.named import text_of
+from lab.data.tables.formulas import unescaped
 from lab.data.tables.reading import read_parquet
 from lab.data.tables.workbooks import read_sheets
 from lab.errors import LabError, warn
@@ -96,7 +97,7 @@ def split_cells(place: WordList, lines: Lines, width: int) -> Rows:
 
 def _split(line: str, separator: str) -> list[str]:
     cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True))
-    cells = [cell.strip() for cell in cells]
+    cells = [unescaped(cell).strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells

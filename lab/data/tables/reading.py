@@ -19,6 +19,7 @@ import pyarrow.parquet
 
 from lab.data.files import MAX_BYTES, check_expansion, existing_file, read_text
 from lab.data.tables import margins
+from lab.data.tables.formulas import unescaped
 from lab.data.tables.records import is_json, read_records
 from lab.data.tables.unnamed import header_by_shape
 from lab.data.tables.workbooks import read_sheets
@@ -80,11 +81,12 @@ def read_table(place: PathLike, expected: Collection[str]) -> pd.DataFrame:
     scores = {d: header(enumerate(csv.reader(io.StringIO(top[:100_000]), delimiter=d), 1)) for d in _DELIMITERS}
     delimiter = max(scores, key=scores.__getitem__)
     header_row = -scores[delimiter][2]
+    text = _with_doubled_quotes(text, delimiter)
     _, names = next(islice(_split(path, text, delimiter), max(header_row - 1, 0), None), (0, []))
     if len(names) == 1:  # one column has no separator, so its commas are text
         whole_lines = ((line, ["\t".join(cells)]) for line, cells in _split(path, text, "\t"))
-        return _frame(path, whole_lines, header_row)
-    return _frame(path, _split(path, text, delimiter), header_row)
+        return _frame(path, _unescaped(whole_lines), header_row)
+    return _frame(path, _unescaped(_split(path, text, delimiter)), header_row)
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
@@ -115,6 +117,29 @@ def _reading_parquet(path: Path) -> Iterator[None]:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
         raise LabError(f"{path} is not a readable Parquet file ({error}). Export it again.") from error
+
+
+def _with_doubled_quotes(text: str, delimiter: str) -> str:
+    """Databases write a quote inside a cell as `\\"`. A file is read so if that alone makes its quotes pair up."""
+    if '\\"' not in text or _is_well_quoted(text, delimiter):
+        return text
+    doubled = re.sub(r'\\([\\"])', lambda escape: '""' if escape[1] == '"' else "\\", text)
+    return doubled if _is_well_quoted(doubled, delimiter) else text
+
+
+def _is_well_quoted(text: str, delimiter: str) -> bool:
+    try:
+        for _ in csv.reader(io.StringIO(text), delimiter=delimiter, strict=True):
+            pass
+    except csv.Error:
+        return False
+    return True
+
+
+def _unescaped(rows: Rows) -> Rows:
+    for line, cells in rows:
+        has_apostrophe = "'" in "".join(cells)  # few rows do, and this test is quicker than one for each cell
+        yield line, list(map(unescaped, cells)) if has_apostrophe else cells
 
 
 def _split(path: Path, text: str, delimiter: str) -> Rows:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from lab.data.tables.formulas import escaped, map_texts
 from lab.errors import LabError
 from lab.outputs import check_output_file, replacing_all
 from lab.places import PathLike
@@ -16,7 +17,6 @@ WRITABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
 _EXCEL_ROWS = 1_048_575
 _EXCEL_CHARACTERS = 32_767  # in a cell
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_FORMULA = re.compile(r"[=+\-@\t\r]")
 
 
 def check_writable(place: PathLike) -> Path:
@@ -49,7 +49,8 @@ def _write(table: pd.DataFrame, file: Path) -> None:
     elif file.suffix == ".xlsx":
         file.write_bytes(workbook({"Sheet1": table}))
     else:
-        table.to_csv(file, index=False, sep="\t" if file.name.endswith((".tsv", ".tsv.gz")) else ",")
+        separator = "\t" if file.name.endswith((".tsv", ".tsv.gz")) else ","
+        map_texts(table, escaped).to_csv(file, index=False, sep=separator)
 
 
 def workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
@@ -94,6 +95,5 @@ def _fault_in_excel(cell: object) -> str:
 
 
 def spreadsheet_csv(table: pd.DataFrame) -> bytes:
-    """A CSV for opening in a spreadsheet: an apostrophe keeps text from running as a formula."""
-    safe = table.map(lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell)
-    return safe.to_csv(index=False).encode("utf-8-sig")
+    """A CSV with the byte order mark by which Excel knows UTF-8."""
+    return map_texts(table, escaped).to_csv(index=False).encode("utf-8-sig")
