@@ -1,15 +1,29 @@
 """How often a language uses each word, by wordfreq's lists. They count real text, so they hold typos too."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from lab.checks import check_choice
+from lab.data.text.tokens import normalize, with_plain_i
 
 ENGLISH = "en"
+GERMAN = "de"
 UNLISTED = 5e-9  # half the frequency of the rarest word that a list has
 _SAMPLE = 200  # of a vocabulary's most frequent words
+
+# German writes ß after a long vowel or a diphthong. Letters do not show which vowels are long, so these are the stems.
+_SHARP_S = re.compile(
+    r"""(?: (?<!kr)(?<!pr)(?<!gl)(?<!d)(?:ei|ie)  # but not across the parts of kreisstadt or diesseits
+          | preu | äu | strau | drau | ^au(?=sse[nr]) | (?<=[^r])au(?=ssen)
+          | stra | gr[oö] | gr[uü] | f[uü] | sü | spa | spä | bl[oö] | st[oö] | ^so(?=ssen?$) | b[uü] | rei(?=ssig)
+          | mä | ma(?=ss(?:e?[ns]?$|nahm|geb|gab|st[aä]b|l[io]|reg|band))
+          | (?:^|be|ge)s[aä] | verga | (?:^|ge)fr[aä] | gefä | ^a(?=ssen$)
+        )ss""",
+    re.VERBOSE,
+)
 
 
 def check_language(language: str) -> None:
@@ -26,9 +40,25 @@ def frequencies(language: str) -> dict[str, float]:
     return wordfreq.get_frequency_dict(language)
 
 
+def folded(word: str, language: str) -> str:
+    """The form under which `frequencies` lists a word: `strasse` for `Straße`, and `istanbul` for `İstanbul`."""
+    from wordfreq.preprocess import preprocess_text
+
+    return with_plain_i(preprocess_text(word, language))
+
+
+def spellings(listed: str, language: str) -> list[str]:
+    """How people write a listed word. Folding took the final sigma from Greek words, and the ß from German ones."""
+    written = normalize(re.sub(r"(?<=.)σ$", "ς", listed))
+    if language != GERMAN:
+        return [written]
+    with_sharp_s = _SHARP_S.sub(lambda stem: stem[0].removesuffix("ss") + "ß", written)
+    return list(dict.fromkeys([with_sharp_s, written]))  # the Swiss write ss, and `Masse` is a word beside `Maße`
+
+
 def log_frequencies(words: Sequence[str], language: str) -> np.ndarray:
     listed = frequencies(language)
-    return np.log([listed.get(word.casefold(), UNLISTED) for word in words])
+    return np.log([listed.get(folded(word, language), UNLISTED) for word in words])
 
 
 def language_of(words: Sequence[str]) -> str:

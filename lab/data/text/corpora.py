@@ -1,6 +1,7 @@
 """Corpora: built-in, downloaded, or a user's files and folders. A line is a context; windows stop at its end."""
 
 import hashlib
+import json
 import os
 import random
 import re
@@ -16,9 +17,10 @@ import pandas as pd
 from lab.data import catalog
 from lab.data.files import checksum, existing_file, text_stream
 from lab.data.text import wordnet
-from lab.data.text.columns import file_column, frame_column, holds_sentences, is_table
+from lab.data.text.columns import file_column, frame_column, holds_sentences, is_table, without_entities
 from lab.data.text.folders import corpus_files
 from lab.data.text.markup import text_lines
+from lab.data.text.tokens import GivenWords, tokenize
 from lab.errors import LabError
 from lab.places import PathLike, installed
 
@@ -33,6 +35,7 @@ _DOWNLOADED = {  # name -> its dataset, its files, and how many of them it has
     "ud-ewt": ("ud-ewt", "*-train.conllu", None),
 }
 NAMES = (*_BUILT_IN, *_DOWNLOADED)
+READING = 2  # raised when a file's bytes give another text, so that runs of the old text are not reused
 
 Texts: TypeAlias = PathLike | pd.DataFrame | Iterable[Any]
 
@@ -51,7 +54,7 @@ def find_corpus(given: Texts, column: str | None = None) -> Source:
     A table of several columns, given without `column`, raises `columns.ColumnNeededError`, which lists them.
     """
     if isinstance(given, pd.DataFrame):
-        return in_memory(frame_column(given, column, "The table"))
+        return in_memory(map(without_entities, frame_column(given, column, "The table")))
     one = isinstance(given, str | os.PathLike)
     listed: list[Any] = [given] if isinstance(given, str | os.PathLike) else list(given)
     if not listed:
@@ -71,22 +74,27 @@ def find_corpus(given: Texts, column: str | None = None) -> Source:
 
 def in_memory(texts: Iterable[Any]) -> Source:
     """Each text is a string or a list of words. They are held, since a generator runs only once."""
-    lines, digest = [], hashlib.sha256()
+    lines: list[str] = []
+    digest = hashlib.sha256()
     for text in texts:
-        if isinstance(text, bytes):
-            raise LabError("The corpus holds bytes. Open its file in text mode, or give the file's path.")
-        joined = (
-            text
-            if isinstance(text, str)
-            else " ".join(map(str, text))
-            if isinstance(text, Iterable)
-            else ""
-            if pd.isna(text)
-            else str(text)
-        )
-        lines += (more := joined.splitlines())
-        digest.update("".join(f"{line}\n" for line in more).encode(errors="replace"))
+        for line in _lines_of(text):
+            lines.append(line)
+            # No plain line holds a carriage return, so given words never hash as a text does.
+            hashed = f"{json.dumps(line.words)}\r" if isinstance(line, GivenWords) else f"{line}\n"
+            digest.update(hashed.encode(errors="replace"))
     return Source("texts", digest.hexdigest(), partial(iter, lines), held=True)
+
+
+def _lines_of(text: Any) -> list[str]:
+    if isinstance(text, bytes):
+        raise LabError("The corpus holds bytes. Open its file in text mode, or give the file's path.")
+    if isinstance(text, str):
+        return text.splitlines()
+    if not isinstance(text, Iterable):
+        return [] if pd.isna(text) else str(text).splitlines()
+    words = [word for word in map(str, text) if word.strip()]
+    joined = " ".join(words)
+    return joined.splitlines() if tokenize(joined) == words else [GivenWords(words)]
 
 
 def _are_places(listed: list[Any]) -> bool:
@@ -114,7 +122,7 @@ def _find_one(place: str) -> Source:
     files = _files(place, tables_wanted=False)
     if is_table(files[0]) and not holds_sentences(files[0]):
         return _of_tables(path, files, None)
-    return Source(_name(path), checksum(files), partial(_file_lines, files))
+    return Source(_name(path), f"{checksum(files)}:{READING}", partial(_file_lines, files))
 
 
 def _files(place: str, tables_wanted: bool) -> list[Path]:
@@ -126,7 +134,7 @@ def _files(place: str, tables_wanted: bool) -> list[Path]:
 
 def _of_tables(place: Path, files: list[Path], column: str | None) -> Source:
     cells = chain.from_iterable(file_column(file, column) for file in files)
-    return replace(in_memory(cells), name=_name(place))
+    return replace(in_memory(map(without_entities, cells)), name=_name(place))
 
 
 def _name(path: Path) -> str:

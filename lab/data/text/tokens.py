@@ -1,6 +1,7 @@
 """One definition of a word, for training, lookup and evaluation alike."""
 
 import unicodedata
+from typing import Any, Self
 
 import regex
 
@@ -10,8 +11,27 @@ MAX_WORD_LENGTH = 100
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
 
 
+class GivenWords(str):
+    """A line of a corpus that its owner has split already. Its `words` are taken as they are."""
+
+    words: list[str]
+
+    def __new__(cls, words: list[str]) -> Self:
+        line = super().__new__(cls, " ".join(words))
+        line.words = words
+        return line
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return (self.words,)
+
+
 def normalize(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().lower())
+
+
+def with_plain_i(word: str) -> str:
+    """Unicode lowers Turkish `İ` to an `i` with a second dot, which nobody types."""
+    return word.replace("i\N{COMBINING DOT ABOVE}", "i")
 
 
 def tidy(text: str) -> str:

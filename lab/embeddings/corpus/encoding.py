@@ -13,12 +13,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import quote, unquote
 
 import numpy as np
 import pyarrow
 import pyarrow.compute
 
-from lab.data.text.tokens import MAX_WORD_LENGTH, normalize, tokenize
+from lab.data.text.tokens import MAX_WORD_LENGTH, GivenWords, normalize, tokenize
 from lab.embeddings.ngrams import Bags
 from lab.errors import LabError
 from lab.tallies import report_rows
@@ -26,6 +27,7 @@ from lab.tallies import report_rows
 BATCH = 1 << 23  # characters
 _KEPT = {*(string.ascii_lowercase + string.digits).encode(), *range(128, 256)}
 _SPACES = bytes(byte if byte in _KEPT else ord(" ") for byte in range(256))  # no word holds any other ASCII
+_GIVEN = "="  # marks a word that must stay whole; it is quoted as in a URL, so that it holds no space
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,10 @@ def _batches(lines: Iterable[str]) -> Iterator[list[bytes]]:
     batch = []
     size = 0
     for line in lines:
-        batch.append(normalize(line).encode(errors="replace").translate(_SPACES))
+        if isinstance(line, GivenWords):
+            batch.append(" ".join(_GIVEN + quote(word, errors="replace") for word in line.words).encode())
+        else:
+            batch.append(normalize(line).encode(errors="replace").translate(_SPACES))
         size += len(line) + 8  # an empty line takes room too
         if size > BATCH:
             yield batch
@@ -139,7 +144,9 @@ def _number(lines: Iterable[str], out: IO[bytes]) -> tuple[list[str], np.ndarray
         found = []
         edges = [0]
         for cut in cuts.dictionary.to_pylist():
-            if cut.isascii() and cut:
+            if cut.startswith(_GIVEN):
+                found.append(numbers[unquote(cut.removeprefix(_GIVEN))])
+            elif cut.isascii() and cut:
                 found.append(numbers[cut])
             else:
                 found += map(numbers.__getitem__, tokenize(cut))

@@ -6,10 +6,10 @@ from itertools import islice
 import pandas as pd
 
 from lab.data.text.corpora import Source
-from lab.data.text.tokens import is_word, normalize
+from lab.data.text.tokens import is_word
 from lab.embeddings.corpus.encoding import encode
 from lab.spelling.common_typos import is_common_typo
-from lab.spelling.language import ENGLISH, frequencies
+from lab.spelling.language import ENGLISH, frequencies, spellings
 
 PER = 1e9  # a count says how often a word occurs among so many
 _NUMBER_PATTERN = re.compile(r"\d\d")  # wordfreq lists all longer numbers as 00, 000 and so on
@@ -21,13 +21,8 @@ def everyday_counts(language: str, words: int) -> pd.Series:
     usable = (word for word in listed if is_word(word) and not _NUMBER_PATTERN.search(word))
     if language == ENGLISH:
         usable = (word for word in usable if not is_common_typo(word))
-    counts = {_as_written(word): round(listed[word] * PER) for word in islice(usable, words)}
-    return pd.Series(counts)
-
-
-def _as_written(word: str) -> str:
-    """wordfreq folds the case of its words, which takes the final sigma from Greek ones."""
-    return normalize(re.sub(r"(?<=.)σ$", "ς", word))
+    counts = ((written, round(listed[word] * PER)) for word in usable for written in spellings(word, language))
+    return pd.Series(dict(islice(counts, words)))
 
 
 def corpus_counts(corpus: Source) -> pd.Series:
