@@ -86,8 +86,8 @@ def test_latin_1_is_read_and_windows_quotes_stay_quotes():
     with zipfile.ZipFile("items.csv.zip", "w") as archive:
         archive.writestr("items.csv", "id,title\n1,Café table\n2,Oak shelf 45°\n".encode("latin-1"))
     assert lines("items.csv.zip", "title") == ["Café table", "Oak shelf 45°"]
-    Path("windows.txt").write_bytes("It isn’t an œuvre".encode("cp1252"))
-    assert lines("windows.txt") == ["It isn’t an œuvre"]
+    Path("windows.txt").write_bytes("C’est une œuvre très célèbre".encode("cp1252"))
+    assert lines("windows.txt") == ["C’est une œuvre très célèbre"]
 
 
 def test_xz_is_unpacked():
