@@ -28,11 +28,26 @@ def convolution(channels: int, filters: int, *, bias: bool = False) -> nn.Conv2d
     return nn.Conv2d(channels, filters, (1, 3), padding=(0, 1), bias=bias)
 
 
+class BatchNorm(nn.BatchNorm2d):
+    """Off the CPU it gets contiguous tensors, forward and backward.
+
+    With the channels last, Apple's GPUs compute wrong gradients (github.com/pytorch/pytorch/issues/181411).
+    """
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        if input.is_cpu:
+            return super().forward(input)
+        normalized = super().forward(input.contiguous())
+        if normalized.requires_grad:
+            normalized.register_hook(lambda gradient: gradient.contiguous())
+        return normalized
+
+
 def block(filters: int) -> nn.Sequential:
     """Twice: a convolution of width 3, batch norm, ReLU."""
     layers: list[nn.Module] = []
     for _ in range(2):
-        layers += [convolution(filters, filters), nn.BatchNorm2d(filters), nn.ReLU(inplace=True)]
+        layers += [convolution(filters, filters), BatchNorm(filters), nn.ReLU(inplace=True)]
     return nn.Sequential(*layers)
 
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from lab.ctr.matchers.layers import CrossConvolution
+from lab.ctr.matchers.layers import CrossConvolution, block, sequence, vectors
 from lab.ctr.matchers.training import count_loss
 
 
@@ -41,3 +41,21 @@ def test_the_loss_on_counts_is_the_cross_entropy_of_the_single_impressions():
     torch.testing.assert_close(
         count_loss(torch.tensor([0.3, -1.0]), torch.tensor([2.0, 0.0]), torch.tensor([3.0, 1.0])), single
     )
+
+
+@pytest.mark.parametrize(("device", "is_contiguous"), [("meta", True), ("cpu", False)])
+def test_batch_norm_gets_the_channels_last_only_on_a_cpu(monkeypatch, device, is_contiguous):
+    seen = []
+    batch_norm = functional.batch_norm
+
+    def watched(given, *arguments):
+        seen.append(given.is_contiguous())
+        result = batch_norm(given, *arguments)
+        result.grad_fn.register_prehook(lambda gradients: seen.append(gradients[0].is_contiguous()))
+        return result
+
+    monkeypatch.setattr(functional, "batch_norm", watched)
+    layers = block(4).to(device, memory_format=torch.channels_last)
+    result = vectors(layers(sequence(torch.ones(3, 5, 4, device=device))))
+    result.backward(torch.ones(3, 5, 4, device=device))
+    assert seen == [is_contiguous] * 4
