@@ -94,7 +94,9 @@ def evaluate(
     }
     if as_json:
         records = {name: table.to_dict("records") for name, table in tables.items()}
-        return print_json(records | {"notes": results.notes, "run": str(results.path)})
+        leaders = results.standings.query("ties").index.tolist()
+        about = {"leaders": leaders, "indexed": results.indexed, "notes": results.notes, "run": str(results.path)}
+        return print_json(records | about)
 
     from lab.evaluation.search.results import BASELINE, NDCG
     from lab.figures.search import finding, query_changes
@@ -102,9 +104,9 @@ def evaluate(
     _print_scores(results)
     for verb in ("gain", "lose"):
         if len(tables[verb]):
-            title = f"The queries that {verb} most: {NDCG} before ({BASELINE}) and after ({results.best})"
+            title = f"The queries that {verb} most: {NDCG} before ({BASELINE}) and after ({results.followed})"
             print_frame(title, query_changes(tables[verb]).map(_short), text_columns=2)
-    print(printable("\n".join([finding(results.summary, results.best), *results.notes])))
+    print(printable("\n".join([finding(results), *results.notes])))
     print(f"Saved as {results.path}. For single queries, run: lab app" + (f" --run {out}" if out else ""))
 
 

@@ -16,7 +16,7 @@ from lab.experiments.embeddings import embedding_jobs
 from lab.experiments.everyday import everyday_or_stand_in, everyday_source, settle
 from lab.experiments.outcome import Figures, Findings, Tables
 from lab.experiments.presets import Preset
-from lab.figures.search import ranker_chart
+from lab.figures.search import finding, ranker_chart
 
 HOME_DEPOT = "home-depot"
 TITLE = "Search on Home Depot's products"
@@ -45,7 +45,7 @@ def find(preset: Preset) -> Findings:
         "People judged these products for real queries. Only the titles are searched. "
         f"The vectors subword, moe and retrofit were trained on {preset.corpus}, and not on the catalog."
     )
-    return Findings({"scores": results.summary, "rankers": results.rankers}, [about, *results.notes])
+    return Findings({"scores": results.summary, "rankers": results.rankers}, [finding(results), about, *results.notes])
 
 
 def draw(tables: Tables) -> Figures:

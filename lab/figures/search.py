@@ -4,8 +4,10 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
+from lab.evaluation.search.results import ALL, NDCG, SearchResults
 from lab.figures.numbers import difference, number, with_interval
 from lab.figures.theme import GRAY, bars, finish, trace_style
+from lab.metrics.intervals import HIGHER, LOWER
 
 
 def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
@@ -65,14 +67,38 @@ def query_changes(changes: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def finding(summary: pd.DataFrame, model: str) -> str:
-    """One sentence on what a ranker gains over the baseline, on all queries."""
-    rows = summary[(summary["segment"] == "all") & (summary["metric"] == summary["metric"].iloc[0])].set_index("model")
-    own = rows.loc[model]
-    baseline = rows.loc[own["against"], "value"]
-    scores = f"The {model} scores {own['value']:.3f} in {own['metric']}, and {own['against']} {baseline:.3f}"
+def finding(results: SearchResults) -> str:
+    """Which ranker won on all queries, or which ones tie, and how the index's own ranker did."""
+    return f"{_winner(results)} {_indexed(results)}"
+
+
+def _winner(results: SearchResults) -> str:
+    standings = results.standings
+    best, second = standings.iloc[0], standings.iloc[1]
+    if pd.isna(second["difference_low"]):
+        return (
+            f"“{best.name}” has the highest {NDCG}, {best['value']:.3f}, but there are too few queries "
+            f"({results.queries['query'].nunique()}) to tell the rankers apart."
+        )
+    *others, last = [f"“{name}” ({value:.3f})" for name, value in standings.loc[standings["ties"], "value"].items()]
+    if others:
+        return f"No ranker wins in {NDCG}: {', '.join(others)} and {last} tie, since chance may explain their order."
+    lead = difference(-second["difference"], -second["difference_high"], -second["difference_low"])
+    return f"“{best.name}” wins, with an {NDCG} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
+
+
+def _indexed(results: SearchResults) -> str:
+    if results.indexed is None:
+        return (
+            "An index ranks by the reranker if that does as well as the blend on held-out queries, else by the blend."
+        )
+    uses = f"An index of these files ranks by the {results.indexed}"
+    if results.indexed not in results.standings.index:
+        return f"{uses}, which could not be scored: it needs more of the judged queries than a test leaves it."
+    own = results.summary.set_index(["segment", "metric", "model"]).loc[(ALL, NDCG, results.indexed)]
     if pd.isna(own["difference_low"]):
-        return f"{scores}, but {own['queries']} queries are too few to tell them apart."
-    meaning = {"higher": "a clear gain", "lower": "a clear loss"}.get(own["verdict"], "which chance may explain")
+        return f"{uses}."
+    behind = "" if results.standings.loc[results.indexed, "ties"] else f", clearly less than “{results.best}”"
+    meaning = {HIGHER: "a clear gain", LOWER: "a clear loss"}.get(own["verdict"], "which chance may explain")
     gap = difference(own["difference"], own["difference_low"], own["difference_high"])
-    return f"{scores}. The difference is {gap}, {meaning}."
+    return f"{uses}, which scores {own['value']:.3f}{behind}. Against {own['against']}, that is {gap}, {meaning}."

@@ -76,7 +76,7 @@ QUESTIONS = (
         },
         headlines={
             HOLDS: "Misspelled queries can find better products",
-            FAILS: "A spell checker finds the best products",
+            FAILS: "A spell checker beats a learned ranker",
             INCONCLUSIVE: "A learned ranker ties with a spell checker",
         },
         is_share=False,

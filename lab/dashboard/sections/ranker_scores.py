@@ -1,5 +1,7 @@
 """A comparison of rankers, which drills down to the hits of single queries."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
@@ -21,13 +23,14 @@ LISTED = 100
 
 
 @st.cache_resource(max_entries=3, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
-def _results(run: Run) -> SearchResults:
-    return SearchResults.load(run)
+def _results(run: Run, indexed: str | None) -> SearchResults:
+    results = SearchResults.load(run)
+    return replace(results, indexed=indexed or results.indexed)
 
 
-def show(run: Run) -> None:
-    results = _results(run)
-    st.markdown(plain(finding(results.summary, results.best)))
+def show(run: Run, index: Run | None) -> None:
+    results = _results(run, index.facts["ranker"] if index else None)
+    st.markdown(plain(finding(results)))
     metric = choice("Measure", METRICS, "metric")
     chart(
         ranker_chart(results.summary, metric, ""),
@@ -46,7 +49,7 @@ def show(run: Run) -> None:
 def _single_queries(results: SearchResults) -> None:
     changes = results.changes
     with row():
-        order = choice(f"The queries that the {results.best} changes", [GAIN, LOSE], "changes")
+        order = choice(f"The queries that the {results.followed} changes", [GAIN, LOSE], "changes")
         download(results.queries, "queries")
     listed = changes[changes["gain"] > 0] if order == GAIN else changes[changes["gain"] < 0][::-1]
     if listed.empty:
@@ -62,7 +65,7 @@ def _single_queries(results: SearchResults) -> None:
         table = query_changes(listed).drop(columns="read as")
         pick_row(table, "judged", lambda chosen: st.query_params.update(judged=chosen["query"]), marks, height=320)
         st.caption(f"{NDCG} before, with {BASELINE}, and after. Click a query for its hits.")
-    for side, model in zip(sides, (BASELINE, results.best), strict=True):
+    for side, model in zip(sides, (BASELINE, results.followed), strict=True):
         with side:
             _judged_hits(results, query, model)
 

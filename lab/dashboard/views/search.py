@@ -71,7 +71,7 @@ with row():
 if shown in views:
     show_panels(views[shown], source)
 elif comparison:
-    ranker_scores.show(comparison)
+    ranker_scores.show(comparison, searched)
 elif searched and name == shop.NAME:
     offer_training("The shop's rankers have not been compared yet.")
 elif searched:

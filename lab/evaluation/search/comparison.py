@@ -20,7 +20,7 @@ from lab.progress import bar
 from lab.retrieval import engine, rankers
 from lab.retrieval.index import Index
 from lab.retrieval.rankers import Ranker
-from lab.retrieval.reranker import MOST_QUERIES, Reranker
+from lab.retrieval.reranker import MOST_QUERIES, Example, Reranker
 
 FOLDS = 5
 MANY = 2_500  # queries
@@ -45,7 +45,11 @@ def compare(index: Index, judgments: Judgments, name: str, models: Mapping[str, 
     if not models:
         compared[engine.vectors_ranker(name)] = partial(rankers.by_meaning, index)
     compared[engine.BLEND] = partial(rankers.blend, index)
-    reranker = _held_out_reranker(index, grades, folds, notes)
+    learned_from = [query for query in grades if len(folds) > 1 or _fold(query) not in folds][:MOST_QUERIES]
+    of_an_index = list(grades)[:MOST_QUERIES]
+    examples = engine.examples_of(index, {query: grades[query] for query in [*learned_from, *of_an_index]})
+    kept, _ = Reranker.learn([examples[query] for query in of_an_index])  # an index learns from every fold
+    reranker = _held_out_reranker(index, {query: examples[query] for query in learned_from}, folds, notes)
     if reranker:
         compared[engine.RERANKER] = reranker
 
@@ -53,9 +57,9 @@ def compare(index: Index, judgments: Judgments, name: str, models: Mapping[str, 
     costs = queries.groupby("model", sort=False)[["milliseconds"]].median()
     costs["unjudged"] = hits["relevance"].isna().groupby(hits["model"]).mean()
     notes += _caveats(name, bool(models), costs["unjudged"])
-    return SearchResults(
-        results.summarize(queries), costs.reset_index(), queries.drop(columns="milliseconds"), hits, notes
-    )
+    summary = results.summarize(queries)
+    indexed = engine.RERANKER if kept else engine.BLEND
+    return SearchResults(summary, costs.reset_index(), queries.drop(columns="milliseconds"), hits, notes, None, indexed)
 
 
 def _fold(query: str) -> int:
@@ -78,10 +82,8 @@ def _caveats(name: str, named_models: bool, unjudged: pd.Series) -> list[str]:
     ]
 
 
-def _held_out_reranker(index: Index, grades: Grades, folds: range, notes: list[str]) -> Ranker | None:
+def _held_out_reranker(index: Index, examples: dict[str, Example], folds: range, notes: list[str]) -> Ranker | None:
     """It answers a query as an index would that had learned from the other folds' judgments."""
-    learned_from = [query for query in grades if len(folds) > 1 or _fold(query) not in folds][:MOST_QUERIES]
-    examples = engine.examples_of(index, {query: grades[query] for query in learned_from})
     engines = []
     with bar("reranker") as report:
         for fold in folds:

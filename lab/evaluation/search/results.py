@@ -1,6 +1,7 @@
 """From each query's scores to the tables that an analyst decides by."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -27,27 +28,48 @@ class SearchResults:
     hits: pd.DataFrame  # by `query`, `model` and `rank`: `id`, `title`, and `relevance` if it was judged
     notes: list[str]
     path: Path | None = None
+    indexed: str | None = None  # the ranker that an index of the same files uses, if the run recorded it
+
+    @cached_property
+    def standings(self) -> pd.DataFrame:
+        """By ranker, the best first: its nDCG, its paired `difference` from the best, and whether it `ties` with it."""
+        scores = self.queries.pivot(index="model", columns="query", values=NDCG)
+        models = self.rankers["model"][::-1]  # of equal rankers, the one that an index can use comes first
+        means = scores.loc[models].mean(axis=1).sort_values(ascending=False, kind="stable")
+        values = scores.loc[means.index, self.queries["query"].unique()].to_numpy(float)  # [models, queries]
+        estimates = resampled_means(values, np.arange(values.shape[1]))  # [resamples, models]
+        if values.shape[1] < FEWEST_FOR_INTERVAL:
+            estimates[:] = np.nan
+        table = pd.DataFrame(compared(means.to_numpy(), estimates, reference=0), index=means.index)
+        return table.assign(ties=~(table["difference_high"] < 0))
 
     @property
     def best(self) -> str:
-        """The ranker that `lab search index` would use: the last one, and not the one that scored highest here."""
-        return self.rankers["model"].iloc[-1]
+        """The ranker with the highest nDCG. Others may tie with it."""
+        return str(self.standings.index[0])
+
+    @property
+    def followed(self) -> str:
+        """The ranker whose `changes` are listed: the index's, or else the last."""
+        is_scored = self.indexed in self.rankers["model"].tolist()
+        return str(self.indexed if is_scored else self.rankers["model"].iloc[-1])
 
     @property
     def changes(self) -> pd.DataFrame:
-        """Every query's nDCG `before` (the baseline) and `after` (the best ranker), the largest gain first."""
+        """Every query's nDCG `before` (the baseline) and `after` (the `followed` ranker), the largest gain first."""
         before = self.queries[self.queries["model"] == BASELINE].set_index("query")[NDCG]
-        after = self.queries[self.queries["model"] == self.best].set_index("query")
+        after = self.queries[self.queries["model"] == self.followed].set_index("query")
         table = after[["segment", "read_as"]].assign(before=before, after=after[NDCG], gain=after[NDCG] - before)
         return table.sort_values("gain", ascending=False, kind="stable").reset_index()
 
     def contents(self) -> Contents:
-        return Contents(tables={name: getattr(self, name) for name in _TABLES}, facts={"notes": self.notes})
+        facts = {"notes": self.notes, "indexed": self.indexed}
+        return Contents(tables={name: getattr(self, name) for name in _TABLES}, facts=facts)
 
     @classmethod
     def load(cls, run: Run) -> "SearchResults":
         summary, rankers, queries, hits = map(run.table, _TABLES)
-        return replace(cls(summary, rankers, queries, hits, run.facts["notes"]), path=run.path)
+        return cls(summary, rankers, queries, hits, run.facts["notes"], run.path, run.facts.get("indexed"))
 
 
 def summarize(queries: pd.DataFrame) -> pd.DataFrame:

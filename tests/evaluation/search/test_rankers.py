@@ -7,8 +7,11 @@ from ir_measures import RR, nDCG
 
 import lab
 from lab.evaluation.search import comparison
+from lab.evaluation.search.results import BASELINE, METRICS, SearchResults, summarize
+from lab.figures.search import finding
 from lab.places import bundled
 from lab.retrieval.reranker import Reranker
+from lab.runs import open_run
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +83,7 @@ def test_no_reranker_answers_a_query_that_it_learned_from(accessory_shop, monkey
 def test_one_query_gets_no_interval(accessory_shop):
     catalog, judged, vectors = accessory_shop
     results = lab.evaluate_search(catalog, judged[:2], vectors=vectors)
-    assert results.best == "blend" and pd.isna(results.summary["low"]).all()
+    assert results.indexed == "blend" and pd.isna(results.summary["low"]).all()
 
 
 def test_the_command_on_the_example_files(cli, topic_run):
@@ -90,3 +93,32 @@ def test_the_command_on_the_example_files(cli, topic_run):
     assert {"summary", "rankers", "gain", "lose"} < json.loads(
         cli(*command, "--vectors", topic_run, "--json")[1]
     ).keys()
+
+
+def scored(**by_ranker):
+    """Results of 40 queries, whose difficulty differs far more than the rankers do."""
+    gains = {BASELINE: [0]} | by_ranker
+    rows = [
+        {"query": f"q{n}", "segment": "clean", "model": model} | dict.fromkeys(METRICS, n / 50 + own[n % len(own)])
+        for n in range(40)
+        for model, own in gains.items()
+    ]
+    queries = pd.DataFrame(rows)
+    return SearchResults(summarize(queries), pd.DataFrame({"model": list(gains)}), queries, None, [], None, "blend")
+
+
+def test_the_finding_names_the_winner_by_paired_intervals_and_the_ranker_of_the_index():
+    said = finding(scored(vectors=[0.05], blend=[0.03], reranker=[0.02]))
+    assert said.startswith("“vectors” wins, with an nDCG@10 of 0.440. Its lead over “blend” is +0.020")
+    assert "ranks by the blend, which scores 0.420, clearly less than “vectors”" in said and "reranker" not in said
+
+
+def test_the_finding_names_a_tie():
+    said = finding(scored(blend=[0.05], reranker=[0.15, -0.06]))
+    assert said.startswith("No ranker wins in nDCG@10: “blend” (0.440) and “reranker” (0.435) tie")
+
+
+def test_a_comparison_knows_the_ranker_that_an_index_keeps(accessory_shop, judged, results):
+    catalog, _, vectors = accessory_shop
+    index = open_run(lab.index_catalog(catalog, judgments=judged, vectors=vectors))
+    assert results.indexed == index.facts["ranker"] == results.best == "reranker"
