@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, logit, logsumexp, softmax
 
 from lab.spelling.corrector import Corrector, Features, Guesses, weighted_sum
 from lab.spelling.language import UNLISTED, frequencies, log_frequencies
@@ -39,6 +39,7 @@ LOST_SPACE = 0.02  # the chance that two words are typed as one
 NEW_WORDS = 0.02  # the share of running words that no list has
 JOINED_SHARE = 0.07  # two words are read as one that is at least this frequent beside the rarer of them
 FUNCTION_WORD = 4e-4  # a frequency, from which a word such as `in` or `may` joins no other
+LONGEST_ENDING = 3  # letters, by which one form of a word differs from another
 ALTERNATIVES = 3
 _LEAST_SHOWN = 0.01
 
@@ -115,7 +116,7 @@ class QueryCorrector:
                 doubts.append(joined)
                 waiting.pop(0)
             elif span.word in alone:
-                others = [other.word for other in spans if other != span]
+                others = [other.word for other in spans if other.word != span.word]
                 doubts.append(_Doubt(span, self._in_context(alone[span.word], others, alone)))
             elif joined:  # the two stay apart, and the one word is an alternative
                 doubts.append(joined)
@@ -183,17 +184,41 @@ class QueryCorrector:
         """The candidates keep their total probability, and share it anew by how well each fits the other words."""
         listed = frequencies(self.corrector.language)
         meant = [max(alone[word], key=alone[word].__getitem__) if word in alone else word for word in others]
-        context = [self._rows[word] for word in meant if word in self._rows and listed.get(word, 0) < FUNCTION_WORD]
+        context = [word for word in dict.fromkeys(meant) if word in self._rows and listed.get(word, 0) < FUNCTION_WORD]
         if not context:
             return readings
         candidates = [word for word in readings if word in self._rows]
         chances = np.array([readings[word] for word in candidates])
-        fit = self.related(np.array([self._rows[word] for word in candidates]), np.array(context)).max(axis=1)
-        shared_anew = chances.sum() * softmax(np.log(chances + 1e-300) + CONTEXT * fit)
+        log_chances = np.log(chances + 1e-300)  # [candidates]
+        gains = CONTEXT * self.related(self._rows_of(candidates), self._rows_of(context))  # [candidates, context]
+
+        # A word is no context for itself: `fight` is most like `fight`, which says nothing about `fight ngiht`.
+        # Such a candidate gains what its rivals gain on average, so its probability stays as it was.
+        is_itself = np.array([[_are_one_word(word, other) for other in context] for word in candidates])
+        for column in np.flatnonzero(is_itself.any(axis=0)):
+            rivals = ~is_itself[:, column]  # [candidates]
+            before = log_chances[rivals]
+            after = before + gains[rivals, column]
+            gains[~rivals, column] = logsumexp(after) - logsumexp(before) if rivals.any() else 0
+
+        shared_anew = chances.sum() * softmax(log_chances + gains.max(axis=1))
         return readings | dict(zip(candidates, shared_anew, strict=True))
 
     def _relatedness(self, first: str, second: str) -> float:
-        return float(self.related(np.array([self._rows[first]]), np.array([self._rows[second]]))[0, 0])
+        """A word's likeness to itself is no reason to split `bonbon`."""
+        if _are_one_word(first, second):
+            return 0
+        return float(self.related(self._rows_of([first]), self._rows_of([second]))[0, 0])
+
+    def _rows_of(self, words: list[str]) -> np.ndarray:
+        return np.array([self._rows[word] for word in words])
+
+
+def _are_one_word(first: str, second: str) -> bool:
+    """Whether they differ at most in an ending, as `light` and `lighting` do, or `battery` and `batteries`."""
+    shorter, longer = (first, second) if len(first) <= len(second) else (second, first)
+    stem = shorter[:-1] if len(shorter) > SHORTEST else shorter
+    return longer.startswith(stem) and len(longer) - len(shorter) <= LONGEST_ENDING
 
 
 def _chosen(text: str, doubts: list[_Doubt]) -> Correction:
