@@ -31,7 +31,8 @@ def load(path: Model, *, words: int | None = None) -> Vectors:
     whole = from_run(found) if isinstance(found, Run) else found
     if words is None:
         return whole
-    return Vectors(whole.words[:words], whole.matrix[:words], whole.counts[:words], whole.ngrams, whole.speller)
+    counts = whole.counts[:words] if whole.has_counts else None
+    return Vectors(whole.words[:words], whole.matrix[:words], counts, whole.ngrams, whole.speller)
 
 
 def find_model(place: PathLike) -> Run | Path:

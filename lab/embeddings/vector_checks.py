@@ -40,11 +40,13 @@ def checked_matrix(matrix: Any, words: list[str]) -> np.ndarray:
     return numbers
 
 
+def zipf_counts(size: int) -> np.ndarray:
+    """[size] An estimate by Zipf's law, for words that come without counts and are taken to be in their order."""
+    ranks = np.arange(1, size + 1)
+    return 5 * size // ranks
+
+
 def checked_counts(counts: Any, words: list[str]) -> np.ndarray:
-    """Without counts, the words are taken to be in order of frequency, and get counts by Zipf's law."""
-    if counts is None:
-        ranks = np.arange(1, len(words) + 1)
-        return 5 * len(words) // ranks
     numbers = _numbers(counts, np.float64, "`counts` must hold a number for each word")
     if numbers.shape != (len(words),):
         raise LabError(f"There are {len(words):,} words, and `counts` has the shape {list(numbers.shape)}.")

@@ -15,12 +15,12 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lab.checks import check_range
-from lab.data.text.tokens import MAX_WORD_LENGTH, normalize
+from lab.data.text.tokens import MAX_WORD_LENGTH, normalize, with_plain_i
 from lab.embeddings.ngrams import ngram_rows
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.speller import LAYERS, Speller
 from lab.embeddings.settings import Subwords
-from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked_words
+from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked_words, zipf_counts
 from lab.errors import UnknownWordError
 from lab.runs import Contents, Run, reading
 
@@ -37,6 +37,7 @@ class Vectors:
     """Words, the most frequent first, and a row of `matrix` for each: `Vectors(["cat", "dog"], [[1, 0], [1, 1]])`.
 
     `matrix` is a list of rows, an array, a DataFrame or a tensor. `counts` say how often each word occurs.
+    Without them, `has_counts` is false, and `counts` is an estimate from the words' order, which is never exported.
     With n-grams or a speller, other spellings have vectors too.
     """
 
@@ -50,7 +51,8 @@ class Vectors:
     ) -> None:
         self.words = checked_words(words)
         self.matrix = checked_matrix(matrix, self.words)  # [words, dim], n-grams included
-        self.counts = checked_counts(counts, self.words)
+        self.has_counts = counts is not None
+        self.counts = checked_counts(counts, self.words) if self.has_counts else zipf_counts(len(self.words))
         self.ngrams = ngrams  # how they are cut and hashed, and their [buckets, dim] table
         self.speller = speller  # in place of n-grams: any other way from spellings to vectors
         self._rows = {word: row for row, word in enumerate(self.words)}
@@ -115,7 +117,12 @@ class Vectors:
         if word in self._rows:
             return self._rows[word]
         lower = normalize(word)
-        return self._rows[lower] if lower in self._rows else self._rows_with_capitals.get(lower)
+        turkish_lower = normalize(word.replace("I", "ı"))
+        for spelling in (lower, with_plain_i(lower), with_plain_i(turkish_lower)):
+            row = self._rows.get(spelling, self._rows_with_capitals.get(spelling))
+            if row is not None:
+                return row
+        return None
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         """Many vectors at once. Unknown words get zeros, which `similarities` matches with nothing."""
@@ -155,8 +162,9 @@ class Vectors:
         """By the word in lower case. Of `Us` and `US`, the more frequent."""
         rows: dict[str, int] = {}
         for row, word in enumerate(self.words):
-            if word != word.lower():
+            if word != with_plain_i(word.lower()):
                 rows.setdefault(normalize(word), row)
+                rows.setdefault(with_plain_i(normalize(word)), row)
         return rows
 
     @cached_property
@@ -218,4 +226,5 @@ def from_run(run: Run | Contents) -> Vectors:
             speller = Attention.saved_in(run, words, matrix, counts)
         if len(matrix) != len(vocabulary) or (ngrams and ngrams[1].shape != (ngrams[0].buckets, matrix.shape[1])):
             raise ValueError("its tables and arrays differ in size")
-        return Vectors(words, matrix, counts, ngrams, speller)
+        is_estimate = np.array_equal(counts, zipf_counts(len(words)))  # a run of vectors that came without counts
+        return Vectors(words, matrix, None if is_estimate else counts, ngrams, speller)

@@ -1,6 +1,7 @@
 """fastText's `.bin` file: settings, a dictionary, the input table (words, then n-gram buckets) and the output table.
 
 The file holds a word's own row, and its vector is the mean of that and its n-grams' rows.
+Every word needs a count, so vectors without counts get a 1 for each word, and a total of 0 tokens counted.
 Files from before 2017 lack the magic number and the version, and cannot be pruned or quantized.
 """
 
@@ -55,7 +56,7 @@ def read(path: Path, most: int | None) -> Vectors:
     recent = rows.first_bytes(path).startswith(_MAGIC)
     with opened(path) as file:
         try:
-            settings, size = _read_header(path, file, recent)
+            settings, size, tokens = _read_header(path, file, recent)
             kept = rows.at_most(size, most)
             rows.check_size(path, kept + settings.buckets, settings.dim)
             words, counts = _read_dictionary(file, size)
@@ -68,35 +69,36 @@ def read(path: Path, most: int | None) -> Vectors:
             raise LabError(f"{path} is cut off or damaged ({error}). Fetch it again, or use its .vec file.") from error
 
     words = words[:kept]
-    counts = counts[:kept]
+    has_counts = tokens > 0 or counts.max() > 1
+    kept_counts = counts[:kept] if has_counts else None
     min_n = max(1, settings.min_n)
     if not settings.buckets or settings.max_n < min_n:
-        return rows.from_columns(path, words, matrix, counts)
+        return rows.from_columns(path, words, matrix, kept_counts)
     subwords = Subwords(min_n, settings.max_n, settings.buckets)
     for start in range(0, kept, rows.ROWS_AT_ONCE):  # in place and in pieces, since a published model fills the memory
         piece = slice(start, start + rows.ROWS_AT_ONCE)
         bags = ngram_rows(words[piece], subwords)
         sizes = bags.sizes[:, None]  # [piece, 1]
         matrix[piece] = (matrix[piece] + sizes * bags.means(table)) / (sizes + 1)
-    return rows.from_columns(path, words, matrix, counts, (subwords, table))
+    return rows.from_columns(path, words, matrix, kept_counts, (subwords, table))
 
 
 def _take(file: IO[bytes], form: str) -> tuple[Any, ...]:
     return struct.unpack(form, file.read(struct.calcsize(form)))
 
 
-def _read_header(path: Path, file: IO[bytes], recent: bool) -> tuple[_Settings, int]:
-    """The settings, and the size of the dictionary."""
+def _read_header(path: Path, file: IO[bytes], recent: bool) -> tuple[_Settings, int, int]:
+    """The settings, the size of the dictionary, and how many tokens were counted."""
     if recent:
         file.read(len(_MAGIC + _VERSION))
     settings = _Settings(*_take(file, _SETTINGS_FORM))
-    size, _words, labels, _tokens = _take(file, "<3iq")
+    size, _words, labels, tokens = _take(file, "<3iq")
     pruned = recent and _take(file, "<q")[0] > 0
     if min(settings.dim, size) < 1 or settings.buckets < 0:
         raise ValueError(f"it claims {size:,} words and {settings.buckets:,} buckets of {settings.dim:,} values")
     if labels or pruned:
         raise LabError(f"{path} is a classifier or a quantized model. Use its .vec file.")
-    return settings, size
+    return settings, size, tokens
 
 
 def _read_dictionary(file: IO[bytes], size: int) -> tuple[list[str], np.ndarray]:
@@ -148,10 +150,12 @@ def write(vectors: Vectors, path: Path, outputs: np.ndarray | None) -> list[Path
         own_rows = vectors.matrix + bags.sizes[:, None] * (vectors.matrix - bags.means(table))  # [words, dim]
         inputs = [own_rows, table]
 
+    counts = vectors.counts.tolist() if vectors.has_counts else [1] * size
+    tokens = sum(counts) if vectors.has_counts else 0
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(_MAGIC + _VERSION + struct.pack(_SETTINGS_FORM, *settings))
-        file.write(struct.pack("<3i2q", size, size, 0, int(vectors.counts.sum()), -1))  # no labels, and not pruned
-        for word, count in zip(vectors.words, vectors.counts.tolist(), strict=True):
+        file.write(struct.pack("<3i2q", size, size, 0, tokens, -1))  # no labels, and not pruned
+        for word, count in zip(vectors.words, counts, strict=True):
             file.write(word.encode() + struct.pack("<xqb", count, 0))
         _write_table(file, inputs)
         _write_table(file, [np.zeros((size, dim)) if outputs is None else outputs])

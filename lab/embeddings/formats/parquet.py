@@ -33,6 +33,8 @@ def read(path: Path, most: int | None) -> Vectors:
 def write(vectors: Vectors, path: Path, outputs: np.ndarray | None) -> list[Path]:
     lists = pyarrow.FixedSizeListArray.from_arrays(vectors.matrix.ravel(), vectors.matrix.shape[1])
     table = pyarrow.table({"word": vectors.words, "count": vectors.counts, "vector": lists})
+    if not vectors.has_counts:
+        table = table.drop_columns("count")
     with replacing(path) as draft:
         pyarrow.parquet.write_table(table, draft)
     return [path]

@@ -1,4 +1,4 @@
-"""The Embedding Projector's two files: `NAME.tsv` has the numbers, and `NAME-metadata.tsv` the words and counts.
+"""The Embedding Projector's two files: `NAME.tsv` has the numbers, and `NAME-metadata.tsv` the words and any counts.
 
 Other tools name the pair otherwise: `vecs.tsv` and `meta.tsv`, or `news_tensor.tsv` and `news_metadata.tsv`.
 """
@@ -76,10 +76,14 @@ def _take_header(cells: list[list[str]]) -> list[str]:
 
 
 def write(vectors: Vectors, path: Path, outputs: np.ndarray | None) -> list[Path]:
-    entries = [f"{word}\t{count}" for word, count in zip(vectors.words, vectors.counts.tolist(), strict=True)]
+    if vectors.has_counts:
+        entries = zip(vectors.words, vectors.counts.tolist(), strict=True)
+        lines = ["word\tcount", *(f"{word}\t{count}" for word, count in entries)]
+    else:
+        lines = vectors.words  # one column has no header
     with replacing_all([path, _words_file(path)]) as (numbers_draft, words_draft):
         rows.write_lines(numbers_draft, rows.as_text(vectors.matrix, "\t"))
-        rows.write_lines(words_draft, ["word\tcount", *entries])
+        rows.write_lines(words_draft, lines)
     return [path, _words_file(path)]
 
 

@@ -55,3 +55,31 @@ def test_text_formats_open_in_their_tools_and_say_what_they_lose(cli, topic_run)
     before = Path("v.vec").read_bytes()
     assert cli("export", "v.vec", "v.vec")[0] == cli("export", topic_run, topic_run / "vocabulary.parquet")[0] == 2
     assert Path("v.vec").read_bytes() == before
+
+
+def test_vectors_without_counts_are_written_without():
+    words = ["word", "cat", "dog"]
+    for suffix in by_suffix():
+        lab.export(Vectors(words, np.eye(3)), f"out{suffix}")
+        back = lab.load(f"out{suffix}")
+        assert back.words == words and not back.has_counts
+    assert list(pd.read_parquet("out.parquet")) == ["word", "vector"]
+    assert Path("out-metadata.tsv").read_text() == "word\ncat\ndog\n"
+    theirs = load_facebook_vectors("out.bin")
+    assert theirs.index_to_key == words and np.array_equal(theirs.vectors, np.eye(3))
+    assert [theirs.get_vecattr(word, "count") for word in words] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("suffix", [".bin", ".tsv", ".parquet"])
+@pytest.mark.parametrize("counts", [[1, 1], [10, 5]])
+def test_real_counts_come_back(suffix, counts):
+    back = lab.load(lab.export(Vectors(["cat", "dog"], np.eye(2), counts), f"out{suffix}")[0])
+    assert back.has_counts and back.counts.tolist() == counts
+
+
+@pytest.mark.filterwarnings("ignore::lab.LabWarning")
+@pytest.mark.parametrize("options", [{}, {"words": 2}, {"queries": ["resturant"]}])
+def test_a_retrofit_of_a_file_without_counts_gains_none(options):
+    Path("glove.txt").write_text("restaurant 1 0\nguitar 0 1\npiano 1 1\n")
+    lab.export(lab.retrofit("glove.txt"), "out.parquet", **options)
+    assert list(pd.read_parquet("out.parquet")) == ["word", "vector"]
