@@ -1,12 +1,13 @@
 """Write vectors, or the corrections of misspellings, for another tool."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
 from lab.api.vectors import Model, find_model, load
 from lab.checks import check_range
-from lab.data.text.queries import read_queries
+from lab.data.text.queries import check_length, read_queries
 from lab.data.text.tokens import is_word
 from lab.embeddings.formats import synonyms
 from lab.embeddings.formats.registry import format_to_write, write_vectors
@@ -30,11 +31,13 @@ def export(
     column: str | None = None,
     spellings: int | None = None,
     confidence: float = CONFIDENCE,
+    force: bool = False,
 ) -> list[Path]:
     """Write vectors for another tool, and return the files. The suffix chooses the format, as in `lab export`.
 
     `.txt` is a synonyms file for Solr and Elasticsearch. It corrects the misspellings in `queries`, a file or a list,
     or else the likeliest ones. `spellings` says how many at most. With either, a retrofit's vectors gain their rows.
+    A `.txt` file that you wrote or edited is replaced only with `force`.
     """
     path = Path(file).expanduser()
     as_synonyms = path.suffix.lower() == synonyms.SUFFIX
@@ -48,14 +51,17 @@ def export(
         raise LabError(f"{file} is the model itself, and writing would replace it. Choose another name.")
     check_output_file(path)
     texts = _texts(queries, column, path)
+    if as_synonyms and not force:
+        synonyms.check_replaceable(path)
     vectors = load(model, words=words)
 
     if as_synonyms:
-        return synonyms.write_synonyms(_pairs(vectors, texts, spellings, confidence), path)
+        return synonyms.write_synonyms(_pairs(vectors, texts, spellings, confidence, synonyms.can_hold), path)
     if texts is not None or spellings is not None:
         if vectors.speller is None:
             raise LabError("Only a retrofit's vectors can include misspellings. Run `lab retrofit` on the model first.")
-        return write_vectors(_with_rows(vectors, _pairs(vectors, texts, spellings, confidence)), path)
+        pairs = _pairs(vectors, texts, spellings, confidence, _fits_a_row)
+        return write_vectors(_with_rows(vectors, [typed for typed, _ in pairs]), path)
     outputs = None
     if isinstance(found, Run) and "tokens" in found.facts:  # it was trained here, and so has context vectors
         outputs = found.array("outputs")[:words]
@@ -68,19 +74,27 @@ def _texts(queries: PathLike | list[str] | None, column: str | None, output: Pat
             raise LabError("--column names a column of the file in --queries, and there is no such file.")
         if not all(isinstance(query, str) for query in queries or ()):
             raise LabError("`queries` must be a file, or a list that holds only texts.")
+        for number, query in enumerate(queries or (), start=1):
+            check_length(query, f"Query {number:,}")
         return queries
     if Path(queries).expanduser().resolve() == output.resolve():
         raise LabError(f"{queries} holds the queries, and writing would replace it. Choose another name.")
     return read_queries(queries, column)
 
 
-def _pairs(vectors: Vectors, texts: list[str] | None, most: int | None, confidence: float) -> list[tuple[str, str]]:
+def _pairs(
+    vectors: Vectors,
+    texts: list[str] | None,
+    most: int | None,
+    confidence: float,
+    is_wanted: Callable[[str, str], bool],
+) -> list[tuple[str, str]]:
     from lab.embeddings.retrofit import spellings  # it loads numba
 
     if texts is None:
-        pairs = spellings.likeliest(vectors, most or SPELLINGS, confidence)
+        pairs = spellings.likeliest(vectors, most or SPELLINGS, confidence, is_wanted)
     else:
-        pairs = spellings.of_queries(vectors, texts, confidence)[:most]
+        pairs = [pair for pair in spellings.of_queries(vectors, texts, confidence) if is_wanted(*pair)][:most]
     if not pairs:
         warn(f"No misspelling is corrected with a confidence of {confidence:g}, so the file has none.")
     elif most and texts is None and len(pairs) < most:
@@ -88,9 +102,13 @@ def _pairs(vectors: Vectors, texts: list[str] | None, most: int | None, confiden
     return pairs
 
 
-def _with_rows(vectors: Vectors, pairs: list[tuple[str, str]]) -> Vectors:
-    """The known words, and then each misspelling with its retrofitted vector. One row cannot split or join words."""
-    typed = [wrong for wrong, right in pairs if is_word(wrong) and is_word(right)]
+def _fits_a_row(typed: str, meant: str) -> bool:
+    """One row cannot split or join words."""
+    return is_word(typed) and is_word(meant)
+
+
+def _with_rows(vectors: Vectors, typed: list[str]) -> Vectors:
+    """The known words, and then each misspelling with its retrofitted vector."""
     matrix = np.concatenate([vectors.matrix, vectors.lookup(typed)])
-    counts = np.concatenate([vectors.counts, np.ones(len(typed))])
+    counts = np.concatenate([vectors.counts, np.ones(len(typed))]) if vectors.has_counts else None
     return Vectors(vectors.words + typed, matrix, counts)

@@ -15,7 +15,7 @@ from lab.data.lists.reading import WordList, read_misspellings
 from lab.data.tables.writing import check_writable, write_table
 from lab.data.text.columns import frame_column
 from lab.data.text.corpora import find_corpus
-from lab.data.text.queries import read_queries
+from lab.data.text.queries import check_length, read_queries
 from lab.embeddings.corpus.encoding import encode
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
 from lab.embeddings.retrofit.job import retrofit_job
@@ -25,8 +25,6 @@ from lab.outputs import check_output_file, replacing
 from lab.places import PathLike
 from lab.spelling.corruption import corrupt
 from lab.spelling.error_model import ErrorModel, generate
-
-LONGEST_TEXT = 2_000  # characters
 
 
 def retrofit(
@@ -65,31 +63,35 @@ def _neural_settings(speller: str | None, settings: Retrofitting) -> Retrofittin
     return settings if speller == "neural" else None
 
 
-def correct(model: Model, texts: str | Iterable[str] | Path, *, column: str | None = None) -> pd.DataFrame:
-    """Correct queries against a model's vocabulary. `texts` is one text, several, or the `Path` of a file of them.
+def correct(model: Model, texts: str | Path | Iterable[str | Path], *, column: str | None = None) -> pd.DataFrame:
+    """Correct queries against a model's vocabulary. `texts` is a text or the `Path` of a file of them, or several.
 
     Each has a row, in order: `text`, `corrected`, the `confidence` that this was meant, and `alternatives`, which is
     a list of other readings, each with its probability. Numbers, codes and rightly spelled words stay as they are.
     """
     from lab.embeddings.retrofit.correcting import correct_texts
 
-    listed = read_queries(texts, column) if isinstance(texts, Path) else _texts(texts, column)
-    longest = max(map(len, listed), default=0)
-    if longest > LONGEST_TEXT:
-        raise LabError(f"A text has {longest:,} characters, past the limit of {LONGEST_TEXT:,}. Give it line by line.")
+    listed = _texts(texts, column)
     corrections = correct_texts(load(model), listed)
     rows = [(found.text, found.corrected, found.confidence, found.alternatives) for found in corrections]
     return pd.DataFrame(rows, columns=["text", "corrected", "confidence", "alternatives"])
 
 
-def _texts(given: str | Iterable[str], column: str | None) -> list[str]:
+def _texts(given: str | Path | Iterable[str | Path], column: str | None) -> list[str]:
     """A missing value is an empty text, so that the rows still line up."""
     if isinstance(given, pd.DataFrame):
         given = frame_column(given, column, "The table")
     if isinstance(given, str | bytes) or not isinstance(given, Iterable):
         given = [given]
     cells = pd.Series(list(given), dtype=object)
-    return cells.astype(str).fillna("").tolist()
+    texts = []
+    for number, (cell, text) in enumerate(zip(cells, cells.astype(str).fillna(""), strict=True), start=1):
+        if isinstance(cell, Path):
+            texts += read_queries(cell, column)
+        else:
+            check_length(text, f"Text {number:,}")
+            texts.append(text)
+    return texts
 
 
 def misspell(

@@ -37,11 +37,19 @@ def export(
         ),
     ] = None,
     confidence: Annotated[float, Option(help="How sure the correction of an included misspelling must be.")] = 0.8,
+    force: Annotated[bool, Option("--force", help="Replace a .txt file that you wrote or edited.")] = False,
     as_json: Json = False,
 ) -> None:
     """Write vectors or a synonyms file for another tool, and print the files."""
     written = lab.export(
-        model, file, words=first_words, queries=queries, column=column, spellings=spellings, confidence=confidence
+        model,
+        file,
+        words=first_words,
+        queries=queries,
+        column=column,
+        spellings=spellings,
+        confidence=confidence,
+        force=force,
     )
     files = [str(path) for path in written]
     print_json(files) if as_json else print(*files, sep="\n")

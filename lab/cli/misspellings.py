@@ -1,5 +1,6 @@
 """`lab retrofit`, `lab correct` and `lab misspell`."""
 
+import difflib
 import os
 import re
 from pathlib import Path
@@ -12,6 +13,10 @@ import lab
 from lab.cli.common import FirstWords, Json, Model, RunOut, Threads, places, print_frame, print_json, setting
 from lab.embeddings.settings import Retrofitting
 from lab.errors import LabError
+
+_FILE_NAME = re.compile(
+    r"(~|\.\.?)[/\\].+|.*\S\.(txt|csv|tsv|xlsx?|parquet|jsonl?|ndjson|gz|bz2|xz|zip)", re.IGNORECASE
+)
 
 commands = typer.Typer()
 Pairs = Annotated[str | None, setting("Real pairs to fit the error model on.", "codespell-fit")]
@@ -52,7 +57,7 @@ def retrofit(
 @commands.command()
 def correct(
     model: Model,
-    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Queries, each in quotes; or one file of them.")],
+    texts: Annotated[list[str], Argument(metavar="TEXT...", help="Queries, each in quotes; or files of them.")],
     column: Annotated[str | None, setting("A table's column with the queries.", "the one named so")] = None,
     out: Annotated[str | None, Option(metavar="FILE", help="Write a table (.csv, .tsv, .parquet, .xlsx).")] = None,
     as_json: Json = False,
@@ -63,11 +68,11 @@ def correct(
     """
     from lab.data.tables.writing import check_writable, write_table
 
-    file = _file_among(texts)
+    files = _as_files(texts)
     target = check_writable(out) if out else None
-    if file and target and file.resolve() == target.resolve():
+    if target and target.resolve() in [file.resolve() for file in files]:
         raise LabError(f"{out} is named twice, and writing would replace it. Choose another name.")
-    table = lab.correct(model, file or texts, column=column)
+    table = lab.correct(model, files or texts, column=column)
     readable = table.assign(alternatives=table["alternatives"].map(_listed))
     if target:
         write_table(readable, target)
@@ -81,13 +86,25 @@ def correct(
     print_frame("Corrections", shown, text_columns=4)
 
 
-def _file_among(texts: list[str]) -> Path | None:
-    """A lone text is a file if it exists or is named like one, so that a mistyped name is never corrected."""
-    if len(texts) > 1:
-        return None
-    is_named_so = re.fullmatch(r"\S+\.(txt|csv|tsv|xlsx|parquet|jsonl?|gz|zip)", texts[0], re.IGNORECASE)
-    exists = os.path.isfile(texts[0])  # noqa: PTH113 (pathlib fails on a long sentence)
-    return Path(texts[0]).expanduser() if exists or is_named_so else None
+def _as_files(texts: list[str]) -> list[Path]:
+    """The arguments are all files or all queries, so that a mistyped name is never corrected as a query."""
+    are_files = list(map(os.path.isfile, texts))  # pathlib's own check fails on a long sentence
+    if not all(are_files) and not any(map(_is_named_like_a_file, texts)):
+        return []
+    files = [Path(os.path.expanduser(text)) for text in texts]  # noqa: PTH111 (pathlib fails on `~nobody`)
+    for file in files:
+        if not os.path.exists(file):  # noqa: PTH110
+            raise LabError(f"{file!s:.200} does not exist. Give either files or queries, and not both.")
+    return files
+
+
+def _is_named_like_a_file(text: str) -> bool:
+    """As `terms.csv` and `./terms` are, or `logs/terms` if that folder exists, or `terms.cvs` beside `terms.csv`."""
+    folder, name = os.path.split(text)
+    is_in_a_folder = bool(name) and os.path.isdir(folder)  # noqa: PTH112
+    names_here = [path.name for path in Path.cwd().iterdir()] if "." in text else []
+    is_nearly_a_name = bool(difflib.get_close_matches(text, names_here, cutoff=0.85))
+    return bool(_FILE_NAME.fullmatch(text)) or is_in_a_folder or is_nearly_a_name
 
 
 def _listed(alternatives: list[tuple[str, float]]) -> str:

@@ -104,6 +104,50 @@ def test_gensim_finds_a_misspelling_in_an_exported_retrofit(retrofit, vectors):
     assert loaded.vectors[:-1] == pytest.approx(vectors.matrix, abs=1e-4)
 
 
+def test_a_neighboring_word_does_not_become_a_rule(retrofit):
+    lab.export(retrofit, "synonyms.txt", queries=["fight ngiht"])
+    assert rules() == {"ngiht": ["night"]}
+
+
+def test_no_rule_has_a_stop_word_and_none_takes_a_place(retrofit):
+    queries = ["inthe", "inthe", "wiht", "wiht", "resturant"]
+    assert lab.correct(retrofit, queries[1:3])["corrected"].tolist() == ["in the", "with"]
+    lab.export(retrofit, "synonyms.txt", queries=queries, spellings=1)
+    assert rules() == {"resturant": ["restaurant"]}
+    lab.export(retrofit, "synonyms.txt", spellings=200)
+    assert len(rules()) == 200 and not {"the", "and", "that", "with"} & {meant for (meant,) in rules().values()}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: "sofa, couch\n",
+        lambda text: text + "sofa, couch\n",
+        lambda text: "sofa, couch\n" + text,
+        lambda text: text.replace("=> guitar", "=> sitar"),
+        lambda text: text.replace("giutar => guitar\n", ""),
+    ],
+)
+def test_a_file_with_the_users_work_is_replaced_only_by_force(cli, retrofit, edit):
+    (path,) = lab.export(retrofit, "synonyms.txt", queries=["giutar"])
+    edited = edit(path.read_text())
+    path.write_text(edited)
+    Path("terms.txt").write_text("resturant\n")
+    code, _, errors = cli("export", retrofit, path, "--queries", "terms.txt")
+    assert code == 2 and "--force" in errors and path.read_text() == edited
+    assert cli("export", retrofit, path, "--queries", "terms.txt", "--force")[0] == 0
+    assert list(rules()) == ["resturant"]
+
+
+def test_an_empty_file_and_our_own_with_other_line_ends_are_replaced(retrofit):
+    path = Path("synonyms.txt")
+    path.touch()
+    lab.export(retrofit, path, queries=["giutar"])
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    lab.export(retrofit, path, queries=["resturant"])
+    assert list(rules()) == ["resturant"]
+
+
 def test_clean_queries_give_an_empty_file_and_a_warning(retrofit):
     with pytest.warns(lab.LabWarning, match="No misspelling"):
         lab.export(retrofit, "synonyms.txt", queries=["cheap guitar"])
@@ -116,6 +160,8 @@ def test_clean_queries_give_an_empty_file_and_a_warning(retrofit):
         ("mine.txt", {"queries": "mine.txt"}, "holds the queries"),
         ("mine.txt", {"queries": "missing.csv"}, "missing.csv"),
         ("mine.txt", {"queries": [None]}, "only texts"),
+        ("mine.txt", {"queries": ["lawn", "x" * 2001]}, "Query 2 has 2,001 characters"),
+        ("mine.txt", {}, "--force"),
         ("mine.txt", {"column": "query"}, "--column"),
         ("mine.txt", {"spellings": 0}, "--spellings"),
         ("mine.txt", {"confidence": 90}, "--confidence"),

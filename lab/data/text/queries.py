@@ -1,5 +1,9 @@
 """A file of queries: one a line, or a table such as a click log or an ad platform's report."""
 
+from pathlib import Path
+
+import pandas as pd
+
 from lab.data.clicks.exports import ALIASES, KEYWORDS, NAMES
 from lab.data.files import existing_file, read_text
 from lab.data.tables.reading import column_key, named_column, read_table
@@ -7,6 +11,7 @@ from lab.data.text.columns import frame_column, is_table
 from lab.errors import LabError
 from lab.places import PathLike
 
+LONGEST_QUERY = 2_000  # characters. The time to correct one grows with the square of its length.
 _HEADERS = ("query", *ALIASES["query"], "text", *KEYWORDS)
 
 
@@ -19,10 +24,25 @@ def read_queries(place: PathLike, column: str | None = None) -> list[str]:
         table = read_table(path, [*_HEADERS, *NAMES, "clicks", "impressions"])
         keys = set(map(column_key, table.columns))
         header = next((name for name in _HEADERS if column_key(name) in keys), None)
-        texts = frame_column(table, header, str(path)) if header or len(keys) > 1 else read_text(path).split("\n")
+        texts = frame_column(table, header, str(path)) if header or len(keys) > 1 else _lines(path)
     else:
-        texts = read_text(path).split("\n")
-    queries = [" ".join(text.split()) for text in texts if isinstance(text, str) and text.strip()]
+        texts = _lines(path)
+    queries = []
+    for number, text in texts.items():
+        if isinstance(text, str) and text.strip():
+            query = " ".join(text.split())
+            check_length(query, f"{path}, {texts.index.name or 'row'} {number}")
+            queries.append(query)
     if not queries:
         raise LabError(f"{path} holds no queries.")
     return queries
+
+
+def check_length(query: str, where: str) -> None:
+    if len(query) > LONGEST_QUERY:
+        raise LabError(f"{where} has {len(query):,} characters, past the limit of {LONGEST_QUERY:,}. Split it up.")
+
+
+def _lines(path: Path) -> pd.Series:
+    lines = read_text(path).split("\n")
+    return pd.Series(lines, index=pd.RangeIndex(1, len(lines) + 1, name="line"), dtype=object)

@@ -4,7 +4,7 @@ The engine applies a pair to every query, with no look at the other words. So on
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -57,7 +57,7 @@ def _uses(phrases: set[tuple[str, ...]], queries: Counter[str]) -> Counter[tuple
     return uses
 
 
-def likeliest(vectors: Vectors, most: int, confidence: float) -> list[Pair]:
+def likeliest(vectors: Vectors, most: int, confidence: float, is_wanted: Callable[[str, str], bool]) -> list[Pair]:
     """Real and generated misspellings m of the vocabulary's words w, in falling order of P(m | w) · count(w)."""
     corrector = corrector_of(vectors)
     places = {word: place for place, word in enumerate(corrector.words)}
@@ -69,6 +69,7 @@ def likeliest(vectors: Vectors, most: int, confidence: float) -> list[Pair]:
         if typed.casefold() not in listed and not _in_wordnet(typed):  # it may be a word by chance
             candidates.add((typed, meant))
     pairs = sorted(pair for pair in candidates if len(pair[0]) >= SHORTEST and vectors.row(pair[0]) is None)
+    pairs = [pair for pair in pairs if is_wanted(*pair)]
     if not pairs:
         return []
 

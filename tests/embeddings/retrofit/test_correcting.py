@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wordfreq import get_frequency_dict
 
 import lab
-from lab.embeddings.retrofit.correcting import corrector_of
+from lab.embeddings.retrofit.correcting import correct_texts, corrector_of
 from lab.spelling.spans import rewritten, word_spans
 
 TOGETHER = ["lawn mower grass", "restaurant diner cafe", "sailing boats", "hiking boots"]
@@ -89,6 +89,33 @@ def test_a_query_is_corrected(vectors, text, corrected):
     assert lab.correct(vectors, text)["corrected"].tolist() == [corrected]
 
 
+@pytest.mark.parametrize(
+    ("text", "corrected"),
+    [
+        ("fight ngiht", "fight night"),
+        ("nigth light", "night light"),
+        ("fights ngiht", "fights night"),
+        ("fighting ngiht", "fighting night"),
+        ("music muisc", "music music"),
+    ],
+)
+def test_a_word_is_no_context_for_itself(vectors, text, corrected):
+    matrix = vectors.matrix.copy()
+    matrix[[vectors.row("fights"), vectors.row("fighting")]] = vectors.vector("fight")
+    assert lab.correct(lab.Vectors(vectors.words, matrix, vectors.counts), text)["corrected"][0] == corrected
+
+
+def test_a_repeat_makes_a_correction_neither_more_nor_less_sure(vectors):
+    (alone,) = correct_texts(vectors, ["bopts"])[0].changes
+    twice, beside_its_word = correct_texts(vectors, ["bopts bopts", f"{alone[1]} bopts"])
+    assert twice.changes == [alone, alone]
+    assert beside_its_word.changes == [("bopts", alone[1], pytest.approx(alone[2]))]
+
+
+def test_a_word_is_not_split_because_its_halves_are_alike(vectors):
+    assert lab.correct(vectors, "tomtom")["corrected"][0] == "tomtom"
+
+
 def test_numbers_codes_and_right_words_stay(vectors):
     texts = ["rtx 4090 3/4in x86_64", "resturant.com me@resturant.com", "doesn't may be a part", "high school", ""]
     texts += ["sneakers netflix", "guitars diners", "eBya", "日本 🙂", "   "]
@@ -126,6 +153,38 @@ def test_the_command_corrects_a_file(cli, topic_run, name, content):
     assert pd.read_csv("out.csv")["corrected"].tolist() == ["guitar, cheap", "piano"]
     code, _, errors = cli("correct", topic_run, "misssing.csv")
     assert code == 2 and "does not exist" in errors
+
+
+def test_several_files_are_corrected_in_order(cli, topic_run):
+    Path("a.txt").write_text("gitar\n")
+    Path("b.csv").write_text("query,clicks\npaino,1\n")
+    _, output, _ = cli("correct", topic_run, "a.txt", "b.csv", "--json")
+    assert [row["corrected"] for row in json.loads(output)] == ["guitar", "piano"]
+    assert lab.correct(topic_run, [Path("a.txt"), Path("b.csv")])["text"].tolist() == ["gitar", "paino"]
+    assert "named twice" in cli("correct", topic_run, "a.txt", "b.csv", "--out", "b.csv")[2]
+
+
+@pytest.mark.parametrize("names", [["a.txt", "b.txt"], ["a.txt", "b"], ["a.tx"], ["my a.txt"], ["./b"], ["logs/b"]])
+def test_a_mistyped_file_name_is_not_corrected(cli, topic_run, names):
+    Path("a.txt").write_text("gitar\n")
+    Path("logs").mkdir()
+    code, _, errors = cli("correct", topic_run, *names)
+    assert code == 2 and f"{Path(names[-1])} does not exist" in errors
+
+
+def test_queries_with_dots_and_slashes_are_no_files(cli, topic_run):
+    Path("piano").touch()
+    texts = ["ebay.com", "3/4 in. pipe", "piano", "2.5 " * 400]
+    assert [row["text"] for row in json.loads(cli("correct", topic_run, *texts, "--json")[1])] == texts
+
+
+@pytest.mark.parametrize("name", ["long.txt", "long.csv"])
+def test_a_long_line_is_refused_by_its_number_before_the_model_is_read(cli, name):
+    Path(name).write_text("query\n\npiano\n" + "gitar " * 4000)
+    Path("broken.vec").write_text("no vectors")
+    for command in (["correct", "broken.vec", name], ["export", "broken.vec", "synonyms.txt", "--queries", name]):
+        code, _, errors = cli(*command)
+        assert code == 2 and f"{name}, line 4 has 23,999 characters" in errors
 
 
 def test_correcting_and_looking_up_import_no_torch(topic_run):
