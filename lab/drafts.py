@@ -6,6 +6,7 @@ process holds. The system frees the lock however the process ends, and a note wi
 
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,7 +19,7 @@ from lab.places import home
 
 @contextmanager
 def draft_folder(output: Path) -> Iterator[Path]:
-    """An empty folder beside `output` that only this user can read. It is removed afterwards."""
+    """An empty folder beside `output`, which is removed afterwards. On POSIX, only this user can read it."""
     clear_leftovers()
     identity = uuid.uuid4().hex[:8]
     folder = output.absolute().with_name(f".{output.name[:60]}.{identity}.draft")
@@ -30,7 +31,8 @@ def draft_folder(output: Path) -> Iterator[Path]:
             stack.enter_context(FileLock(note.with_suffix(".lock")))
             note.write_bytes(os.fsencode(folder))
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        folder.mkdir(mode=0o700, parents=True)
+        # On Windows, a file made in a private folder would keep that folder's access list after it is moved out.
+        folder.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, parents=True)
         yield folder
 
 

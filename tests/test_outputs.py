@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -147,3 +148,14 @@ def test_a_terminal_table_spells_out_control_characters(cli):
     lab.export(lab.Vectors(["cat", "\x1b[2Jdog"], [[1, 0], [1, 1]]), "odd.parquet")
     printed = cli("neighbors", "odd.parquet", "cat")[1]
     assert "\x1b" not in printed and "\\x1b[2" in printed
+
+
+@posix
+@pytest.mark.parametrize(("platform", "is_private"), [("linux", True), ("win32", False)])
+def test_a_draft_is_private_except_where_the_output_would_stay_so(platform, is_private, monkeypatch):
+    monkeypatch.setattr("lab.drafts.sys", SimpleNamespace(platform=platform))
+    Path("ordinary").mkdir()
+    with replacing(Path("out.csv")) as draft:
+        draft.touch()
+        mode = stat.S_IMODE(draft.parent.stat().st_mode)
+    assert mode == (0o700 if is_private else stat.S_IMODE(Path("ordinary").stat().st_mode))
