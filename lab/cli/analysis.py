@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.click_tables import as_record, print_results
+from lab.cli.click_tables import as_record, print_inputs, print_results
 from lab.cli.clicks import Columns, DateFormat, Log, Model, Vectors, mapping
 from lab.cli.common import Device, Json, RunOut, Threads, print_json, print_table, printable, setting
 
@@ -58,6 +58,7 @@ def compare(
     if as_json:
         return print_json(as_record(results) | {"notes": results.notes, "run": str(results.path)})
     print_results(results, curves=False)
+    print_inputs(results)
     print(
         *results.notes,
         f"Saved as {results.path}. For the charts, run: lab app" + (f" --run {out}" if out else ""),

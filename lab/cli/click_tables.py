@@ -50,3 +50,12 @@ def print_results(results: "ClickResults", curves: bool) -> None:
             for label, point in table.groupby(column, sort=False)
         ]
         print_table(title, [column, f"{simulated}impressions", *map(title_of, summary["model"])], rows)
+
+
+def print_inputs(results: "ClickResults") -> None:
+    """For the lab's own models: what made a user's scores is unknown."""
+    from lab.figures import model_inputs
+
+    title = model_inputs.TITLE + " (simulated clicks)" * results.simulated
+    print_frame(title, model_inputs.inputs_and_scores(results.summary, results.positions), text_columns=2)
+    print(model_inputs.how_to_read(results.positions), end="\n\n")

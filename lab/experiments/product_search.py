@@ -5,6 +5,7 @@ from functools import cache, partial
 import pandas as pd
 
 from lab.data import catalog
+from lab.data.clicks.studies import home_depot_table
 from lab.data.search.catalogs import read_catalog
 from lab.data.search.judgments import Judgments, read_judgments
 from lab.embeddings.pretrained import EVERYDAY
@@ -28,10 +29,10 @@ def find(preset: Preset) -> Findings:
 
     @cache
     def documents() -> pd.DataFrame:
-        return read_catalog(catalog.fetch([file])[0])
+        return read_catalog(home_depot_table(catalog.fetch([file])[0]))
 
     def judgments() -> Judgments:
-        return read_judgments(catalog.fetch([file])[0], documents())
+        return read_judgments(home_depot_table(catalog.fetch([file])[0]), documents())
 
     settle(preset)
     material = searching.Material(HOME_DEPOT, {"file": file.sha256}, documents, judgments)

@@ -10,10 +10,11 @@ from plotly.offline import get_plotlyjs
 
 from lab.evaluation.clicks import within_tests
 from lab.evaluation.clicks.scoring import ClickResults
-from lab.figures import clicks, verdicts
+from lab.figures import clicks, model_inputs, verdicts
 from lab.figures.tables import click_scores, readable, scores_within_tests
 from lab.report import markup
 from lab.report.claims import Find, Judged, footnote, scorecard
+from lab.report.handover import isolated, masked_table
 from lab.report.terms import HOW_TO_READ
 from lab.runs import Run, library_versions
 
@@ -30,7 +31,7 @@ th, td {text-align: left !important; padding: .3rem .6rem; border-bottom: 1px so
 
 
 def _table(table: pd.DataFrame) -> str:
-    return table.to_html(index=False, border=0, escape=True)
+    return isolated(table.to_html(index=False, border=0, escape=True))
 
 
 def _chart(figure: go.Figure) -> str:
@@ -54,6 +55,10 @@ def _comparison(run: Run, queries: bool) -> Iterator[str]:
     yield "AUC is the chance that a click outscores a non-click: 0.5 is guessing."
     yield "Calibration is predicted clicks over observed clicks.</p>"
     yield _table(click_scores(results.summary)) + _note(*results.notes)
+    yield f"<h3>{model_inputs.TITLE}</h3>" + _table(model_inputs.inputs_and_scores(results.summary, results.positions))
+    yield _note(model_inputs.how_to_read(results.positions))
+    if len(results.positions):
+        yield _chart(clicks.positions(results.positions, results.simulated))
     if len(results.tests):
         yield "<h3>Within tests</h3>" + _table(scores_within_tests(results.tests)) + _note(within_tests.NOTE)
     by = results.curves["by"].iloc[0]  # the query, unless the log has only ads
@@ -61,7 +66,9 @@ def _comparison(run: Run, queries: bool) -> Iterator[str]:
     yield _chart(clicks.reliability(results.reliability, results.simulated))
     if queries:
         unseen = results.examples.query("by == 'query' and cut == 'unseen'").drop(columns=["by", "cut"])
-        yield "<h3>The most shown pairs of never-seen queries</h3>" + _table(readable(unseen.iloc[:20, :4]))
+        yield "<h3>The most shown pairs of never-seen queries</h3>" + _table(
+            readable(masked_table(unseen.iloc[:20, :4]))
+        )
     yield _note(f"Made on {run.created[:10]}, from a log with the checksum {run.recipe.inputs['logs'][:16]}.")
 
 

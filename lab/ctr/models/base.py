@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
-from lab.data.clicks.columns import SIDES
+from lab.data.clicks.columns import CATEGORIES, SIDES
 
 if TYPE_CHECKING:
     import numpy as np
@@ -146,6 +146,13 @@ class ClickModel(ABC):
     def log_columns(self) -> tuple[str, ...]:
         """What it learns from besides texts and counts. The time and the tests split every log."""
         return tuple(dict.fromkeys(("time", "test", *self.needs, *self.reads)))
+
+    @property
+    def sees(self) -> list[str]:
+        """What it predicts from, in a reader's words, where a log has it all."""
+        columns = [column for column in self.log_columns if column not in ("time", "test")]
+        names = ["categories" if column in CATEGORIES else column for column in columns]
+        return ["text"] * self.reads_text + list(dict.fromkeys(names))
 
     @property
     def keywords(self) -> list[str]:

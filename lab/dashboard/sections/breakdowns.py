@@ -11,8 +11,8 @@ from lab.evaluation.clicks import within_tests
 from lab.evaluation.clicks.frequencies import ALL
 from lab.evaluation.clicks.scoring import ClickResults
 from lab.experiments import index
-from lab.experiments.chapter5 import frequency, models, position
-from lab.figures import clicks, trials
+from lab.experiments.chapter5 import frequency, lineup, models, position
+from lab.figures import clicks, model_inputs, trials
 from lab.figures.numbers import number
 from lab.figures.tables import click_scores, scores_within_tests
 
@@ -21,17 +21,24 @@ VIEWS = ("Frequency", "Segments", "Calibration")
 
 def reference(view: str, by: str) -> None:
     panels = index.views("clicks")[view]
+    ours = lineup.OURS if view == "Calibration" else ()
+    st.caption(model_inputs.who_sees_the_position([*lineup.MODELS, *ours]))
     if view == "Frequency":  # of this experiment's figures, the user has chosen one
         name = frequency.EXPERIMENT.name
         captions = panels.pop(name).captions
         experiment(name, REFERENCE, {by: captions[by]})
     show_panels(panels, REFERENCE)
+    if position.EXPERIMENT.name not in panels:
+        lacking = " Our additions are in this chart only under “Your runs”." * bool(ours)
+        experiment(position.EXPERIMENT.name, REFERENCE, {"position": position.CAPTION + lacking})
 
 
 def own(view: str, by: str, results: ClickResults, note: str) -> None:
     simulated = results.simulated
     if len(results.tests):
         _within_tests(view, results)
+    if len(results.positions):
+        st.caption(model_inputs.who_sees_the_position(results.summary["model"]))
     if view != "Calibration":
         _say_if_tested_apart(results)
     if view == "Frequency":
@@ -39,12 +46,10 @@ def own(view: str, by: str, results: ClickResults, note: str) -> None:
     elif view == "Segments":
         chart(clicks.segments(results.segments, simulated), frequency.SEGMENTS)
         download(results.segments, "segments", simulated)
-        if len(results.positions):
-            chart(clicks.positions(results.positions, simulated), position.CAPTION)
-            download(results.positions, "positions", simulated)
     else:
         chart(clicks.reliability(results.reliability, simulated), models.RELIABILITY)
         download(results.reliability, "reliability", simulated)
+    _inputs(view, results)
     totals = results.summary.iloc[0]
     st.markdown(
         f"**All test impressions**: {totals['impressions']:,}{' simulated' * simulated}, with {totals['clicks']:,} "
@@ -56,6 +61,15 @@ def own(view: str, by: str, results: ClickResults, note: str) -> None:
         f"Calibration is predicted over observed clicks. {plain(note)}"
     )
     download(results.summary, "click-scores", simulated)
+
+
+def _inputs(view: str, results: ClickResults) -> None:
+    st.markdown(f"**{model_inputs.TITLE}**")
+    st.dataframe(model_inputs.inputs_and_scores(results.summary, results.positions), hide_index=True, height="content")
+    st.caption(model_inputs.how_to_read(results.positions))
+    if len(results.positions) and view != "Calibration":
+        chart(clicks.positions(results.positions, results.simulated), position.CAPTION)
+        download(results.positions, "positions", results.simulated)
 
 
 def _within_tests(view: str, results: ClickResults) -> None:

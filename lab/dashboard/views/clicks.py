@@ -16,9 +16,8 @@ from lab.experiments.presets import find_preset
 from lab.runs import COMPARISON
 
 DEMO_NOTE = (
-    "The test period is the last fifth of the log. Only the “Pos” models see the position. The marketplace is our "
-    "reconstruction: its ads are WordNet glosses, and the word vectors were trained on the same glosses, which "
-    "flatters the word matchers."
+    "The test period is the last fifth of the log. The marketplace is our reconstruction: its ads are WordNet glosses, "
+    "and the word vectors were trained on the same glosses, which flatters the word matchers."
 )
 
 top = st.container()

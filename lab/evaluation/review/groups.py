@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from lab.data.text.tokens import tokenize
+from lab.evaluation.review.contacts import around_contacts
 
 PHRASE_LENGTHS = (2, 3)
 EXAMPLES = 3
@@ -71,8 +72,17 @@ def stacked(*groups: Groups) -> Groups:
     return Groups(names, sparse.vstack([each.members for each in groups], format="csr"))
 
 
+def words_in(query: str) -> list[str]:
+    """The pieces of an e-mail address or a phone number are no words, so no term or theme can give one away."""
+    return tokenize(" ".join(around_contacts(query)))
+
+
 def phrases_in(query: str) -> list[str]:
-    words = [word.strip("ʼ").replace("ʼ", "'") for word in tokenize(query.translate(_AS_LETTER))]
+    return [phrase for stretch in around_contacts(query) for phrase in _phrases(stretch)]
+
+
+def _phrases(text: str) -> list[str]:
+    words = [word.strip("ʼ").replace("ʼ", "'") for word in tokenize(text.translate(_AS_LETTER))]
     words = list(filter(None, words))
     return [" ".join(words[start : start + n]) for n in PHRASE_LENGTHS for start in range(len(words) - n + 1)]
 

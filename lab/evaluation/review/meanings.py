@@ -12,9 +12,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.cluster import hierarchy
 
-from lab.data.text.tokens import tokenize
 from lab.embeddings.vectors import Vectors, unit
-from lab.evaluation.review.groups import Groups, groups_of, incidence
+from lab.evaluation.review.groups import Groups, groups_of, incidence, words_in
 from lab.evaluation.review.languages import Languages
 
 Encode = Callable[[list[str]], np.ndarray]
@@ -41,7 +40,7 @@ class Meanings:
     meant: dict[str, str]
 
     def words_in(self, text: str) -> list[str]:
-        return [self.meant.get(word, word) for word in tokenize(text)]
+        return [self.meant.get(word, word) for word in words_in(text)]
 
     def of_texts(self, texts: Iterable[str], weights: np.ndarray | None = None) -> np.ndarray:
         """[texts, dim]"""

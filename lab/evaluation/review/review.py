@@ -12,7 +12,7 @@ from lab.errors import LabError
 from lab.evaluation.review import judging, keywords, terms
 from lab.evaluation.review.account import Account
 from lab.evaluation.review.exclusions import EXCLUDE, exclusions
-from lab.evaluation.review.groups import Groups, groups_of, phrases_in
+from lab.evaluation.review.groups import Groups, groups_of, phrases_in, words_in
 from lab.evaluation.review.languages import find_languages
 from lab.evaluation.review.meanings import Encode, find_concepts, find_meanings
 from lab.evaluation.review.spellings import find_spellings
@@ -86,7 +86,7 @@ def review_account(
     target: float | None = None,
 ) -> Review:
     texts = account.queries.index
-    tokens = [tokenize(text) for text in texts]
+    tokens = [words_in(text) for text in texts]
     words = groups_of(tokens)
     if not len(words):
         raise LabError(f"The texts of {name} hold no words, so there are no terms to review.")
@@ -122,8 +122,9 @@ def review_account(
     to_add = keywords.additions(query_table, theme_table, ad_groups, judge)
     overlaps = keywords.overlaps(query_table, ad_groups, judge)
 
-    is_sure = ((to_exclude["evidence"] == judging.CLEAR) & (to_exclude["advice"] == EXCLUDE)).to_numpy()
-    is_wasted = excluded.members[is_sure].sum(axis=0) > 0
+    is_sure = (to_exclude["evidence"] == judging.CLEAR) & (to_exclude["advice"] == EXCLUDE)
+    is_listed = to_exclude["within"] == ""
+    is_wasted = excluded.members[(is_sure & is_listed).to_numpy()].sum(axis=0) > 0
     facts = Facts(
         name=name,
         heading=account.heading,

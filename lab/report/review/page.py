@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 from lab.evaluation.review.judging import CLEAR, LOOK, WORSE
 from lab.evaluation.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Review
 from lab.figures.review import candidate_rows, result_rows, theme_map
+from lab.report.handover import as_html, masked_review
 from lab.report.review import wording
 
 MOST_EXCLUSIONS = 40  # of each kind of evidence
@@ -33,6 +34,7 @@ td.words:first-child {min-width: 9rem} .worse {color: #A84300} .better {color: #
 
 
 def render(review: Review) -> str:
+    review = masked_review(review)
     facts = review.facts
     title = escape(f"Search term review: {facts.name}")
     sections = {
@@ -50,7 +52,7 @@ def render(review: Review) -> str:
         "<meta name='viewport' content='width=device-width, initial-scale=1'>",
         f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>{title}</h1>",
         _note(" · ".join(facts.heading)),
-        "<div class='summary'>" + "".join(f"<p>{escape(said)}</p>" for said in wording.summary(review)) + "</div>",
+        "<div class='summary'>" + "".join(f"<p>{as_html(said)}</p>" for said in wording.summary(review)) + "</div>",
         "<nav>" + " ".join(f"<a href='#part-{i}'>{name}</a>" for i, name in enumerate(sections)) + "</nav>",
     ]
     for i, (name, section) in enumerate(sections.items()):
@@ -93,7 +95,7 @@ def _glossary(review: Review) -> Iterator[str]:
 
 
 def _note(text: str) -> str:
-    return f"<p class='note'>{escape(text)}</p>"
+    return f"<p class='note'>{as_html(text)}</p>"
 
 
 def _table(rows: pd.DataFrame, total: int) -> str:
@@ -105,9 +107,9 @@ def _table(rows: pd.DataFrame, total: int) -> str:
     head = "".join(f"<th class='{'words' * (name in _WORDY)}'>{escape(name)}</th>" for name in columns)
     bodies = []
     for row in rows.to_dict("records"):
-        cells = "".join(f"<td class='{_classes(name, row[name])}'>{escape(row[name])}</td>" for name in columns)
+        cells = "".join(f"<td class='{_classes(name, row[name])}'>{as_html(row[name])}</td>" for name in columns)
         lines = [
-            f"<div class='{'blocks' * ('Would block' in row[name])}'>{prefix}{escape(row[name])}</div>"
+            f"<div class='{'blocks' * ('Would block' in row[name])}'>{prefix}{as_html(row[name])}</div>"
             for name, prefix in prefixes.items()
             if row.get(name)
         ]

@@ -94,6 +94,8 @@ def _exclusions(review: Review) -> str:
         else:
             clicks = _of(wasted["clicks"], "click")
             said.append(f"Those searches got {clicks}, where the same ads would get {wasted['expected']:,.0f}.")
+        if sure["queries"].sum() > wasted["queries"]:
+            said.append("A search that falls under several of them counts once here, so their rows add up to more.")
     others = clear[clear["advice"] != EXCLUDE]
     if len(others):
         said.append(

@@ -10,6 +10,7 @@ from xlsxwriter import Workbook
 from lab.data.tables.writing import check_fits_a_sheet
 from lab.evaluation.review.exclusions import EXCLUDE
 from lab.evaluation.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Review
+from lab.report.handover import masked_review
 from lab.report.review import wording
 
 FLAT_SHEET = "Sheet1"
@@ -80,6 +81,7 @@ def negative_keywords(review: Review) -> pd.DataFrame:
 
 def render(review: Review) -> bytes:
     """It opens at the summary. A hidden first sheet holds the flat table, for programs that read just that one."""
+    review = masked_review(review)
     flat = flat_table(review)
     tables = sheets(review)
     for table in (flat, *tables.values()):
