@@ -33,10 +33,15 @@ def read_sessions(path: Path) -> pd.DataFrame:
     return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="result"), columns)
 
 
+def home_depot_table(path: Path) -> pd.DataFrame:
+    """The file is published in Latin-1. Some titles were garbled before that, so a guess would take it for Japanese."""
+    with opened(existing_file(path)) as file:
+        return pd.read_csv(file, encoding="latin_1", dtype=str, na_filter=False)
+
+
 def read_judgments(path: Path) -> pd.DataFrame:
     """As a click log, which any click model can learn from: `clicks` of GRADES is the grade above 1."""
-    with opened(existing_file(path)) as file:
-        table = pd.read_csv(file, encoding="latin_1", dtype=str, na_filter=False)  # as it is published
+    table = home_depot_table(path)
     relevance = numbers(table["relevance"], str(path))
     texts = {"query": table["search_term"], "title": table["product_title"], "description": "", "url": ""}
     return pd.DataFrame(texts).assign(relevance=relevance, clicks=(relevance - 1) * GRADES / 2, impressions=GRADES)
