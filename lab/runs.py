@@ -2,6 +2,7 @@
 
 It is written under a hidden name and renamed when whole, so a folder with a run's name is always
 complete. A recipe says what a run is made of; equal recipes share one folder under the lab's home.
+A run's folder never changes, so the time when it was last asked for is noted beside it, in `asked`.
 """
 
 import glob
@@ -14,8 +15,9 @@ import shlex
 import shutil
 import time
 import uuid
+import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
@@ -38,6 +40,7 @@ from lab.places import PathLike, home
 FORMAT = 1
 VECTORS, CLICK_MODEL, COMPARISON, RESULT = "vectors", "click-model", "comparison", "result"
 SEARCH_INDEX, SEARCH_COMPARISON = "search-index", "search-comparison"
+ONCE = "once"  # an input that is a random number, for a run that must never be reused
 _MAKERS = {
     VECTORS: "lab train",
     CLICK_MODEL: "lab ctr train",
@@ -96,6 +99,7 @@ class Run:
     created: str
     seconds: float
     files: dict[str, int]  # name -> bytes
+    checksums: dict[str, int] = field(default_factory=dict)  # of each array and each table's file; older runs have none
     prefix: str = ""  # of a part's arrays and tables
 
     def part(self, name: str) -> "Run":
@@ -107,11 +111,25 @@ class Run:
 
     def array(self, name: str) -> np.ndarray:
         with reading(self.path), safe_open(self.path / "arrays.safetensors", "numpy") as arrays:
-            return arrays.get_tensor(self.prefix + name)
+            array = arrays.get_tensor(self.prefix + name)
+            self._check(self.prefix + name, _array_checksum(array))
+            return array
 
     def table(self, name: str) -> pd.DataFrame:
+        file = self.path / f"{self.prefix}{name}.parquet"
         with reading(self.path):
-            return pd.read_parquet(self.path / f"{self.prefix}{name}.parquet")
+            self._check(file.name, zlib.crc32(file.read_bytes()))
+            return pd.read_parquet(file)
+
+    def _check(self, name: str, checksum: int) -> None:
+        """Only what is read is checked, so that listing runs stays quick."""
+        if self.checksums.get(name, checksum) != checksum:
+            raise ValueError(f"{name} no longer has its checksum")
+
+
+def _array_checksum(array: np.ndarray) -> int:
+    layout = f"{array.dtype.name} {array.shape}"
+    return zlib.crc32(array.ravel().data, zlib.crc32(layout.encode()))
 
 
 @contextmanager
@@ -154,7 +172,7 @@ def _read(path: Path, whole: bool = True) -> Run:
             with (path / name).open("rb") as file:  # safetensors would call a file that we may not read missing
                 if file.seek(0, os.SEEK_END) != size:
                     raise ValueError(f"{name} no longer has its {size:,} bytes")
-        return Run(path=path, recipe=Recipe(**record["recipe"]), **fields)
+        return Run(path=path, recipe=Recipe(**record["recipe"]), checksums=record.get("checksums", {}), **fields)
 
 
 def folders() -> list[Path]:
@@ -173,8 +191,35 @@ def list_all(complain: Callable[[str], None] = warn) -> list[Run]:
     return sorted(found, key=lambda run: run.created)
 
 
+def _note_of(path: Path) -> Path:
+    return home() / "asked" / path.name
+
+
+def _last_asked(run: Run) -> str:
+    with suppress(OSError, ValueError):
+        return max(run.created, _note_of(run.path).read_text(encoding="utf-8"))
+    return run.created
+
+
+def _named(name: str, complain: Callable[[str], None] = warn) -> Run | None:
+    named = [run for run in list_all(complain) if name in (run.recipe.name, run.path.name)]
+    return max(reversed(named), key=_last_asked, default=None)
+
+
+def take_name(recipe: Recipe) -> None:
+    """From now on, the name that this recipe may share with others means its run."""
+    note = _note_of(recipe.path)
+    try:
+        note.parent.mkdir(exist_ok=True)
+        note.write_text(datetime.now(UTC).isoformat(timespec="microseconds"), encoding="utf-8")
+    except OSError:
+        meant = _named(recipe.name, lambda _: None)
+        if meant and meant.path != recipe.path:
+            warn(f"{home()} cannot be written, so {recipe.name} still means another run. Use {recipe.path.name}.")
+
+
 def open_run(place: PathLike, *kinds: str) -> Run:
-    """Open a run by its path, or by its name under the lab's home (the newest, if several share it)."""
+    """Open a run by its path, or by its name under the lab's home (the one last asked for, if several share it)."""
     path = Path(place).expanduser()
     _restore(path)
     with reading(path):
@@ -182,10 +227,10 @@ def open_run(place: PathLike, *kinds: str) -> Run:
     if is_run:
         run = _read(path)
     else:
-        named = [run for run in list_all() if str(place) in (run.recipe.name, run.path.name)]
+        named = _named(str(place))
         if not named and not path.exists():
             raise LabError(f"There is no run or file at or named {place}. `lab runs` lists yours.")
-        run = named[-1] if named else _read(path)
+        run = named or _read(path)
     if kinds and run.recipe.kind not in kinds:
         needed = ", or ".join(f"a {kind} run, made by `{_MAKERS[kind]}`" for kind in kinds)
         raise LabError(f"{place} is a {run.recipe.kind} run. This needs {needed}.")
@@ -221,6 +266,7 @@ class Job:
     recipe: Recipe
     build: Callable[[], Contents]
     needs: Sequence["Job"] = ()  # those that `build` runs, which a finished run still depends on
+    takes_name: bool = True  # False for the lab's own material, whose reuse must not take a name from the user's run
 
     @property
     def done(self) -> bool:
@@ -240,7 +286,10 @@ class Job:
             with _alone(path):
                 if not self.done:  # another process may have built it while we waited
                     _write(path, self.recipe, self.build)
-        return _read(path)
+        run = _read(path)
+        if self.takes_name and self.recipe.kind != RESULT:
+            take_name(self.recipe)
+        return run
 
 
 def _leftovers(path: Path, role: str) -> list[Path]:
@@ -267,6 +316,7 @@ def remove(path: Path) -> None:
     """It loses its name at once, so no half-removed run is ever seen."""
     with _alone(path):
         shutil.rmtree(path.rename(path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.draft")))
+        _note_of(path).unlink(missing_ok=True)
 
 
 def library_versions() -> dict[str, str]:
@@ -308,11 +358,13 @@ def _write(path: Path, recipe: Recipe, build: Callable[[], Contents]) -> Run:
 
 def _save(folder: Path, recipe: Recipe, contents: Contents, started: float) -> None:
     folder.mkdir()
-    if contents.arrays:
-        arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
+    arrays = {name: np.asarray(array, order="C") for name, array in contents.arrays.items()}
+    if arrays:
         save_file(arrays, folder / "arrays.safetensors")
     for name, table in contents.tables.items():
         table.to_parquet(folder / f"{name}.parquet", index=False)
+    checksums = {name: _array_checksum(array) for name, array in arrays.items()}
+    checksums |= {file.name: zlib.crc32(file.read_bytes()) for file in sorted(folder.glob("*.parquet"))}
     record = {
         "type": RUN_MARK,
         "format": FORMAT,
@@ -322,6 +374,7 @@ def _save(folder: Path, recipe: Recipe, contents: Contents, started: float) -> N
         "created": datetime.now(UTC).isoformat(timespec="milliseconds"),
         "seconds": round(time.perf_counter() - started, 2),
         "files": {file.name: file.stat().st_size for file in sorted(folder.iterdir())},
+        "checksums": checksums,
         "libraries": library_versions(),
     }
     (folder / "run.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")

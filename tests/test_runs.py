@@ -1,9 +1,12 @@
 import json
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import lab
@@ -24,7 +27,7 @@ def test_an_equal_recipe_is_not_built_twice():
     first = job().run()
     assert job(build=never).run().id == first.id
     assert job(2.0).run().path != first.path
-    assert open_run("toy", VECTORS).array("x") == 2  # a shared name means the newest
+    assert open_run("toy", VECTORS).array("x") == 2
 
 
 def test_out_replaces_a_run_and_fills_an_empty_folder(tmp_path):
@@ -117,3 +120,47 @@ def test_the_same_run_started_twice_is_built_once():
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(lambda _: Job(job().recipe, build).run(), range(2))
     assert first.id == second.id and len(built) == 1
+
+
+def test_a_name_means_the_run_last_asked_for_and_no_folder_changes():
+    first = job(1.0).run()
+    before = {file: file.stat().st_mtime_ns for file in [first.path, *first.path.iterdir()]}
+    for value in (2.0, 1.0, 2.0, 1.0):
+        job(value).run()
+        assert open_run("toy").array("x") == value
+    replace(job(2.0), takes_name=False).run()
+    assert open_run("toy").array("x") == 1
+    assert before == {file: file.stat().st_mtime_ns for file in before}
+
+
+def test_a_home_that_cannot_be_written_gives_its_runs_and_says_what_a_name_means(monkeypatch):
+    def read_only(*_, **__):
+        raise OSError("Read-only file system")
+
+    first, second = job(1.0).run(), job(2.0).run()
+    monkeypatch.setattr(Path, "write_text", read_only)
+    with warnings.catch_warnings(action="error"):
+        assert job(2.0, build=never).run().id == second.id
+    with pytest.warns(lab.LabWarning, match=f"Use {first.path.name}"):
+        assert job(1.0, build=never).run().id == first.id
+
+
+@pytest.mark.parametrize("name", ["arrays.safetensors", "part.words.parquet"])
+def test_a_flipped_bit_anywhere_is_damage(name):
+    arrays = {"x": np.arange(4, dtype=np.int32), "one": np.array(True), "none": np.zeros((0, 3))}
+    contents = Contents()
+    contents.include("part", Contents(arrays, {"words": pd.DataFrame({"word": ["a", "b"]})}))
+    path = job(build=lambda: contents).run().path
+
+    def read_all():
+        part = open_run(path).part("part")
+        return [part.array(each).tolist() for each in arrays], part.table("words")["word"].tolist()
+
+    assert read_all() == ([[0, 1, 2, 3], True, []], ["a", "b"])
+    whole = (path / name).read_bytes()
+    for at in range(0, len(whole), 1 + len(whole) // 300):
+        flipped = bytearray(whole)
+        flipped[at] ^= 1 << (at % 8)
+        (path / name).write_bytes(flipped)
+        with pytest.raises(lab.LabError, match="is damaged"):
+            read_all()

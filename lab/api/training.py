@@ -1,5 +1,6 @@
 """Train word vectors, or distill them from a pretrained encoder."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ def train(
     `corpus` is paths or names, an iterable of texts or of lists of words, or tables with the text in `column`.
     `engine` is "compiled", the default for the built-in methods on a CPU, or "torch", which runs the method's class.
     Without `out`, the run goes under the lab's home, and an equal one already there is reused.
+    A class of your own trains every time.
     """
     chosen = configure(method, misspellings=misspellings, **settings)
     if "gensim" in chosen.engines and launched():
@@ -62,4 +64,4 @@ def distill(
         raise LabError("--column names a column of the corpus. Give the table with --corpus.")
     source = None if corpus is None else find_corpus(corpus, column)
     job = distill_job(source, encoder=encoder, language=language, words=words, threads=threads)
-    return job.run(out).path
+    return replace(job, takes_name=True).run(out).path

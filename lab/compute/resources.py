@@ -4,19 +4,22 @@ import os
 from dataclasses import dataclass
 
 from lab.checks import check_range
+from lab.compute.torchrun import launched
 
 MOST_THREADS = 256
 
 
 @dataclass(frozen=True)
 class Resources:
-    """Where a model trains. No part of a run's recipe: runs that differ only here stand in for each other."""
+    """Where a model trains. Runs that differ only here stand in for each other, unless one must repeat exactly."""
 
     threads: int
     device: str
+    exact: bool = False  # one thread in one process was asked for, and is not just all that this machine has
 
     @classmethod
     def choose(cls, threads: int | None = None, device: str = "cpu") -> "Resources":
+        exact = threads == 1 and not launched()
         if threads is None:
             threads = min(_own_cores(), MOST_THREADS)
         check_range("threads", threads, 1, MOST_THREADS, whole=True)
@@ -24,7 +27,12 @@ class Resources:
             from lab.compute.devices import find_device
 
             find_device(device)
-        return cls(threads, device)
+        return cls(threads, device, exact)
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """Their part of a recipe, which keeps a run of several threads from standing in for an exact one."""
+        return {"one thread on": self.device} if self.exact else {}
 
 
 def _own_cores() -> int:

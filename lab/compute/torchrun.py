@@ -9,6 +9,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +18,7 @@ from safetensors import SafetensorError, safe_open
 from lab.errors import LabError, warn
 from lab.outputs import replacing
 from lab.places import PathLike, home
-from lab.runs import Job
+from lab.runs import ONCE, Job, take_name
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -109,12 +110,19 @@ def run_together(plan: Callable[[Cluster | None], Job], out: PathLike | None, de
     try:
         with talking():
             torch.distributed.init_process_group("cpu:gloo,cuda:nccl" if device.startswith("cuda") else "gloo")
-        cluster.agree("settings or inputs", int(alone.recipe.key, 16))
-        job, path = plan(cluster), alone.recipe.path if out is None else Path(out).expanduser().resolve()
+        recipe = alone.recipe
+        first_number = cluster.gather(int(recipe.inputs.get(ONCE, 0)))[0]
+        if ONCE in recipe.inputs:  # each process has drawn its own
+            recipe = replace(recipe, inputs=recipe.inputs | {ONCE: str(first_number)})
+        cluster.agree("settings or inputs", int(recipe.key, 16))
+        job = replace(plan(cluster), recipe=recipe)
+        path = recipe.path if out is None else Path(out).expanduser().resolve()
         if not cluster.gather(out is None and job.done)[0]:
             job.build() if cluster.rank else job.run(out)
             cluster.gather(0)  # the run is written
             cluster.path.unlink(missing_ok=True)
+        elif cluster.rank == 0:
+            take_name(recipe)
         torch.distributed.destroy_process_group()
         return path
     finally:

@@ -1,11 +1,14 @@
 """A pretrained sentence encoder, from the Hugging Face hub or a folder, that encodes each word alone."""
 
+import json
 import logging
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -21,6 +24,8 @@ MULTILINGUAL_ENCODER = f"{PUBLISHER}/paraphrase-multilingual-MiniLM-L12-v2"
 HUB_PATIENCE = 10  # seconds
 _TOKENS_A_BATCH = 2048
 _CONFIGS = ("modules.json", "config.json")  # of a sentence encoder, and of a plain transformer
+_FEWEST_TOKENS = 5  # besides the special ones, which are all that a tokenizer has without its files
+_E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?!.*instruct)")
 
 
 class EncoderUnavailableError(LabError):
@@ -45,20 +50,34 @@ def find_encoder(given: PathLike) -> str:
     return text if "/" in text else f"{PUBLISHER}/{text}"
 
 
-def encoder_identity(name: str) -> str:
-    """For a recipe: a folder counts by its files, and a model on the hub by its name."""
+def prefix_of(name: str) -> str:
+    """What goes before each text. The e5 models learned with a prefix, and only their names tell that they did.
+
+    Their authors ask for "query: " wherever vectors serve as features, or texts of one kind are compared.
+    """
+    model = Path(name)
+    if model.parent.name == "snapshots":  # a folder in the hub's cache
+        model = model.parents[1]
+    return "query: " if _E5.search(model.name.lower()) else ""
+
+
+def encoder_identity(name: str, prefix: str | None = None) -> str:
+    """For a recipe: a folder counts by its files, and a model on the hub by its name. The prefix counts too."""
+    prefix = prefix_of(name) if prefix is None else prefix
     folder = Path(name)
     if not folder.is_absolute():
-        return name
+        return prefix + name
     files = [file for file in sorted(folder.rglob("*")) if file.suffix in (".json", ".safetensors", ".txt", ".model")]
-    return checksum(files)
+    return prefix + checksum(files)
 
 
 class Encoder:
     """`name` comes from `find_encoder`. No code of the model's own is run, and no pickle is read."""
 
-    def __init__(self, name: str, threads: int | None = None) -> None:
+    def __init__(self, name: str, threads: int | None = None, prefix: str | None = None) -> None:
+        """A saved model gives the `prefix` that it learned with."""
         self.name = name
+        self.prefix = prefix_of(name) if prefix is None else prefix
         self.threads = threads
         with _quiet():
             if Path(name).is_absolute():
@@ -80,11 +99,12 @@ class Encoder:
             self._model = SentenceTransformer(
                 self.name, device="cpu", local_files_only=offline, model_kwargs={"use_safetensors": True}
             )
+            _check_whole(self._model, Path(self.name))
         except Exception as error:  # each library below has errors of its own for a damaged or missing file
             kind = LabError if offline else EncoderUnavailableError
             raise kind(
                 f"The encoder {self.name} cannot be loaded ({_first_line(error)}). "
-                "It must be a sentence encoder whose weights are safetensors."
+                "It must be a sentence encoder with its tokenizer, and with its weights as safetensors."
             ) from error
 
     def encode(self, words: Sequence[str], report: Report = silent) -> np.ndarray:
@@ -99,7 +119,7 @@ class Encoder:
                 rows = np.flatnonzero(lengths == length)
                 size = max(1, _TOKENS_A_BATCH // int(length))
                 for start in range(0, len(rows), size):
-                    batch = [words[row] for row in rows[start : start + size]]
+                    batch = [self.prefix + words[row] for row in rows[start : start + size]]
                     report(done / all_tokens, f"encoding {len(words):,} words")
                     pieces.append(self._model.encode(batch, batch_size=size, show_progress_bar=False))
                     done += length * len(batch)
@@ -108,8 +128,9 @@ class Encoder:
 
     def encode_texts(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, dim] a unit vector for each whole text. The encoder cuts one that is too long for it."""
+        prefixed = [self.prefix + text for text in texts]
         with threadpool_limits(self.threads), _quiet():
-            vectors = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+            vectors = self._model.encode(prefixed, normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(vectors, dtype=np.float32)
 
     def _token_counts(self, words: Sequence[str]) -> np.ndarray:
@@ -126,6 +147,25 @@ class Encoder:
         return np.array([len(ids) for ids in tokens])
 
 
+def _check_whole(model: Any, folder: Path) -> None:
+    """The libraries make up an empty tokenizer and random weights in place of those that they do not find."""
+    network = getattr(model[0], "auto_model", None)
+    if network is None:  # a static model, which does not load without its files
+        return
+    if len(model.tokenizer) - len(model.tokenizer.all_special_ids) < _FEWEST_TOKENS:
+        raise ValueError("its tokenizer's files are missing")
+    if not folder.is_absolute():
+        return
+    if (folder / "modules.json").is_file():
+        folder /= json.loads((folder / "modules.json").read_bytes())[0]["path"]
+    _, loading = type(network).from_pretrained(
+        folder, config=network.config, use_safetensors=True, output_loading_info=True
+    )
+    missing = sorted(name for name in loading["missing_keys"] if not name.startswith("pooler."))  # which is not used
+    if missing:
+        raise ValueError(f"weights such as {missing[0]} are missing or misnamed")
+
+
 def check_available(name: str) -> None:
     """Refuses an encoder that is neither here nor on the hub, without loading it."""
     if not Path(name).is_absolute() and not _was_downloaded(name):
@@ -135,8 +175,9 @@ def check_available(name: str) -> None:
 def _was_downloaded(name: str) -> bool:
     from huggingface_hub import try_to_load_from_cache
 
+    cache = os.environ.get("SENTENCE_TRANSFORMERS_HOME")  # where that library downloads to, if it is set
     try:
-        return isinstance(try_to_load_from_cache(name, "config.json"), str)
+        return isinstance(try_to_load_from_cache(name, "config.json", cache_dir=cache), str)
     except ValueError:
         raise LabError(f"The encoder {name} is neither a folder nor a name that the hub allows.") from None
 

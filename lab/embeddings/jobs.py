@@ -1,5 +1,7 @@
 """Training vectors into a run. Planning one imports neither torch nor gensim."""
 
+import secrets
+
 import pandas as pd
 
 from lab.compute.resources import Resources
@@ -17,7 +19,7 @@ from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.vectors import Trained, to_contents
 from lab.errors import LabError, warn
 from lab.progress import Report, bar
-from lab.runs import VECTORS, Contents, Job, Recipe
+from lab.runs import ONCE, VECTORS, Contents, Job, Recipe
 from lab.spelling import error_model
 
 DEFAULT_MISSPELLINGS = "codespell-fit"
@@ -32,7 +34,9 @@ def vectors_job(
     engine: str | None = None,
 ) -> Job:
     engine = choose_engine(method, resources.device, engine)
-    inputs = {"corpus": source.checksum, "code": code_checksum(method), "engine": engine}
+    inputs = {"corpus": source.checksum, "engine": engine} | resources.inputs
+    code = code_checksum(method)
+    inputs |= {"code": code} if code else {ONCE: str(secrets.randbits(63))}
     real_pairs = None
     if method.reads_misspellings:
         real_pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)

@@ -42,6 +42,7 @@ def model_job(preset: Preset, name: str, corpus: str | None = None, **changes: A
     if chosen.subwords and "buckets" not in changes:
         chosen = chosen.with_settings(buckets=preset.buckets)
     job = vectors_job(find_corpus(corpus or preset.corpus), chosen, Resources.choose(), preset.chapter4.fit)
+    job = replace(job, takes_name=False)
     varied = [f"{key}-{value}" for key, value in sorted(changes.items()) if usual.settings().get(key) != value]
     return _as_variation(job, "-".join([job.recipe.name, *varied])) if varied else job
 
@@ -55,7 +56,7 @@ def _retrofit_job(preset: Preset, kind: str, corpus: str | None, **changes: Any)
     job = retrofit_job(
         name, base.recipe.key, lambda: from_run(base.run()), neural, Resources.choose(), preset.chapter4.fit
     )
-    job = replace(job, needs=[base])
+    job = replace(job, needs=[base], takes_name=False)
     return job if name == f"{preset.corpus}-retrofit" else _as_variation(job, name)
 
 
@@ -74,11 +75,15 @@ def runs_of(preset: Preset, name: str, seeds: Sequence[int], corpus: str | None 
 
 
 def embedding_jobs(preset: Preset) -> dict[str, Job]:
-    return _embedding_jobs(preset, edits.patches())
+    if edits.any_patched():
+        return {
+            name: model_job(preset, name) for name in MODELS
+        }  # planned afresh, since a patched method always trains
+    return _embedding_jobs(preset)
 
 
 @cache
-def _embedding_jobs(preset: Preset, patches: tuple[int, ...]) -> dict[str, Job]:
+def _embedding_jobs(preset: Preset) -> dict[str, Job]:
     return {name: model_job(preset, name) for name in MODELS}
 
 

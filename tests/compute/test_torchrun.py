@@ -21,12 +21,12 @@ from lab.embeddings.engine.merging import merge
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback interface")
 
 
-def torchrun(*arguments):
+def torchrun(*arguments, program=("-m", "lab")):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launcher = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]
     with Path("output").open("w") as output:
-        command = [sys.executable, *launcher, "-m", "lab", *map(str, arguments), "--threads=1", "--out=together"]
+        command = [sys.executable, *launcher, *program, *map(str, arguments), "--threads=1", "--out=together"]
         environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
         return psutil.Popen(command, stdout=output, stderr=subprocess.STDOUT, env=environment)
 
@@ -92,3 +92,15 @@ def test_a_model_that_cannot_be_shared_out_says_so(monkeypatch, simulated_log):
         lab.train_ctr("felr", simulated_log)
     with pytest.raises(lab.LabError, match="in one process"):
         lab.train("word2vec", "tiny")
+
+
+@on_linux
+def test_a_class_of_ones_own_gives_all_processes_one_run(topic_file):
+    Path("mine.py").write_text(
+        "import lab, os, pathlib, sys\n"
+        "class Mine(lab.SkipGram): ...\n"
+        "run = lab.train(Mine, sys.argv[1], dim=8, sample=0, epochs=1)\n"
+        "pathlib.Path(os.environ['RANK']).write_text(str(run))\n"
+    )
+    assert torchrun(topic_file, program=["mine.py"]).wait(300) == 0, Path("output").read_text()
+    assert [Path("0").read_text()] == [Path("1").read_text()] == lab.list_runs()["path"].tolist()

@@ -5,10 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import wordfreq
+from safetensors.numpy import load_file, save_file
 
 import lab
 from lab.data.lists import codespell
-from lab.embeddings.distilling.job import distill_job
+from lab.embeddings.distilling.job import distill_job, more_vectors
 from lab.embeddings.distilling.vocabulary import blended, everyday_counts
 from lab.embeddings.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, Encoder, EncoderUnavailableError
 from lab.runs import open_run
@@ -103,3 +104,42 @@ def test_the_real_encoder_knows_everyday_words():
     except EncoderUnavailableError:
         pytest.skip("needs the Hugging Face hub")
     assert lab.neighbors(run, ["sneakers", "netflix"], k=1)["word"].tolist() == ["shoes", "hulu"]
+
+
+@pytest.mark.parametrize("misnamed", ["", "layer.0.output.dense.bias"])
+def test_a_folder_with_misnamed_weights_is_refused(tiny_encoder, misnamed):
+    file = Path(shutil.copytree(tiny_encoder, "copy")) / "model.safetensors"
+    weights = {f"my.{name}" if misnamed in name else name: array for name, array in load_file(file).items()}
+    save_file(weights, file, {"format": "pt"})
+    with pytest.raises(lab.LabError, match="missing or misnamed"):
+        lab.distill("copy", words=20)
+
+
+def test_a_folder_without_its_tokenizer_is_refused(tiny_encoder):
+    shutil.copytree(tiny_encoder, "copy", ignore=shutil.ignore_patterns("tokenizer*", "vocab*"))
+    with pytest.raises(lab.LabError, match="tokenizer's files are missing"):
+        lab.distill("copy", words=20)
+
+
+def test_a_folder_needs_no_pooler(tiny_encoder):
+    file = Path(shutil.copytree(tiny_encoder, "copy")) / "model.safetensors"
+    save_file({name: array for name, array in load_file(file).items() if "pooler" not in name}, file, {"format": "pt"})
+    assert np.allclose(Encoder(str(file.parent.resolve())).encode(["a"]), one_by_one(tiny_encoder, ["a"]), atol=1e-5)
+
+
+def test_e5_gets_its_prefix(tiny_encoder):
+    plain = lab.distill(tiny_encoder, words=20)
+    run = open_run(lab.distill(shutil.copytree(tiny_encoder, "e5-small-v2"), words=20))
+    outputs = one_by_one(tiny_encoder, [f"query: {word}" for word in [*lab.load(plain).words, "dewalt"]])
+    expected = outputs - outputs[:-1].mean(0)
+    assert np.allclose(lab.load(run.path).matrix, expected[:-1], atol=1e-5)
+    assert np.allclose(more_vectors(run, ["dewalt"]), expected[-1:], atol=1e-5)
+
+
+def test_an_encoder_in_sentence_transformers_home_needs_no_hub(tiny_encoder, no_hub, monkeypatch):
+    repository = Path("models/models--tests--tiny")
+    shutil.copytree(tiny_encoder, repository / "snapshots" / ("0" * 40))
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text("0" * 40)
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(repository.parent.resolve()))
+    assert np.allclose(Encoder("tests/tiny").encode(["a"]), one_by_one(tiny_encoder, ["a"]), atol=1e-5)

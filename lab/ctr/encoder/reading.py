@@ -121,6 +121,7 @@ class Reader:
             "sides": self.sides,
             "encoder": self.sentences and self.sentences.name,
             "encoder_identity": self.sentences and self.sentences.identity,
+            "prefix": self.sentences and self.sentences.prefix,
             "units": [ngrams.unit for ngrams in self.ngrams],
             "training_texts": self.ngrams[0].texts if self.ngrams else 0,
             "mean_lengths": None if self.mean_lengths is None else self.mean_lengths.tolist(),
@@ -139,7 +140,7 @@ class Reader:
         ]
         return cls(
             facts["sides"],
-            facts["encoder"] and Sentences.again(facts["encoder"], facts["encoder_identity"]),
+            facts["encoder"] and Sentences.again(facts["encoder"], facts["encoder_identity"], facts.get("prefix", "")),
             ngrams,
             facts["mean_lengths"] and np.array(facts["mean_lengths"]),
             facts["positions"],

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lab.embeddings.encoder import Encoder, encoder_identity, find_encoder
+from lab.embeddings.encoder import Encoder, encoder_identity, find_encoder, prefix_of
 from lab.errors import LabError
 from lab.places import home
 from lab.progress import Report, silent
@@ -22,8 +22,8 @@ TIMED_TEXTS = 128
 
 
 @lru_cache(maxsize=1)
-def _loaded(name: str, identity: str) -> Encoder:
-    return Encoder(name)
+def _loaded(name: str, identity: str, prefix: str) -> Encoder:
+    return Encoder(name, prefix=prefix)
 
 
 def _key(text: str) -> bytes:
@@ -33,24 +33,25 @@ def _key(text: str) -> bytes:
 class Sentences:
     """`name` comes from `find_encoder`. The encoder is loaded only when a text is new."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, prefix: str | None = None) -> None:
         self.name = name
+        self.prefix = prefix_of(name) if prefix is None else prefix
 
     @classmethod
-    def again(cls, name: str, identity: str) -> "Sentences":
-        """For a saved model, whose weights mean nothing with another encoder."""
-        sentences = cls(find_encoder(name))
+    def again(cls, name: str, identity: str, prefix: str) -> "Sentences":
+        """For a saved model, whose weights mean nothing with another encoder or prefix."""
+        sentences = cls(find_encoder(name), prefix)
         if sentences.identity != identity:
             raise LabError(f"The encoder in {name} has changed since this model learned from it. Train it again.")
         return sentences
 
     @cached_property
     def identity(self) -> str:
-        return encoder_identity(self.name)
+        return encoder_identity(self.name, self.prefix)
 
     def afresh(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, dim] unit vectors, with no help from the store."""
-        return _loaded(self.name, self.identity).encode_texts(texts)
+        return _loaded(self.name, self.identity, self.prefix).encode_texts(texts)
 
     def speed(self, texts: Sequence[str]) -> float:
         """Texts a second, on an even sample of these."""

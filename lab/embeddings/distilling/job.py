@@ -13,13 +13,20 @@ from lab.checks import check_range
 from lab.compute.resources import Resources
 from lab.data.text.corpora import Source
 from lab.embeddings.distilling.vocabulary import blended, corpus_counts, everyday_counts
-from lab.embeddings.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, Encoder, encoder_identity, find_encoder
+from lab.embeddings.encoder import (
+    DEFAULT_ENCODER,
+    MULTILINGUAL_ENCODER,
+    Encoder,
+    encoder_identity,
+    find_encoder,
+    prefix_of,
+)
 from lab.embeddings.vectors import Vectors, from_run, to_contents
 from lab.errors import LabError
 from lab.places import PathLike
 from lab.progress import bar
 from lab.runs import VECTORS, Contents, Job, Recipe, Run
-from lab.spelling.language import ENGLISH, check_language
+from lab.spelling.language import ENGLISH, GERMAN, check_language
 
 METHOD = "distilled"
 VERSION = 1
@@ -44,24 +51,26 @@ def distill_job(
     """
     check_language(language)
     check_range("words", words, FEWEST_WORDS, MOST_WORDS, whole=True)
-    threads = Resources.choose(threads).threads
+    resources = Resources.choose(threads)
     if encoder is None:
         encoder = DEFAULT_ENCODER if language == ENGLISH else MULTILINGUAL_ENCODER
     encoder = find_encoder(encoder)
 
     settings = {"language": language, "words": words}
-    inputs = {"encoder": encoder_identity(encoder)}
+    inputs = {"encoder": encoder_identity(encoder)} | resources.inputs
+    if language == GERMAN:
+        inputs["spellings"] = "with ß"  # so that a run which lacks these words is not reused
     recipe = Recipe(f"{METHOD}-{language}", VECTORS, METHOD, VERSION, settings, inputs)
-    base = Job(recipe, partial(_of_language, encoder, language, words, threads))
+    base = Job(recipe, partial(_of_language, encoder, language, words, resources.threads), takes_name=False)
     if corpus is None:
         return base
     recipe = Recipe(f"{corpus.name}-{METHOD}", VECTORS, METHOD, VERSION, settings, inputs | {"corpus": corpus.checksum})
-    return Job(recipe, partial(_with_corpus, base, corpus, encoder, threads), needs=[base])
+    return Job(recipe, partial(_with_corpus, base, corpus, encoder, resources.threads), needs=[base], takes_name=False)
 
 
 def more_vectors(distilled: Run, words: list[str]) -> np.ndarray:
     """[words, dim] for words that a distilled run lacks. Nothing is saved."""
-    encoder = Encoder(distilled.facts["encoder"], Resources.choose().threads)
+    encoder = Encoder(distilled.facts["encoder"], Resources.choose().threads, distilled.facts.get("prefix", ""))
     return encoder.encode(words) - distilled.array("mean")
 
 
@@ -108,4 +117,5 @@ def _contents(vectors: Vectors, mean: np.ndarray, encoder: str, language: str) -
     contents = to_contents(vectors)
     contents.arrays["mean"] = mean
     contents.facts |= {"title": f"Pretrained: {Path(encoder).name}", "encoder": encoder, "language": language}
+    contents.facts["prefix"] = prefix_of(encoder)
     return contents

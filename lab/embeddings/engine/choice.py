@@ -6,7 +6,7 @@ from lab.embeddings.methods.edits import code_checksum
 from lab.errors import LabError, warn
 
 # The kernel is a second copy of these classes' equations, so it may stand in for them only while nobody has edited
-# them. After a change to a method's file, make the kernel agree, and put the checksum here that the tests ask for.
+# them. After a change to a method's code, make the kernel agree, and put the checksum here that the tests ask for.
 MIRRORED = {
     "skipgram": "c2a706f1a92609d0",
     "subword": "04b8935e32e29cc0",
@@ -26,7 +26,7 @@ def choose_engine(method: Method, device: str, wanted: str | None = None) -> str
             raise LabError(f"gensim's {method.name} trains on the CPU only. Leave out --device, or use a torch method.")
         return "gensim"
 
-    is_mirrored = code_checksum(method) == MIRRORED.get(method.name)
+    is_mirrored = method.name in MIRRORED and code_checksum(method) == MIRRORED[method.name]
     if wanted == "compiled" and device != "cpu":
         raise LabError("The compiled engine trains on the CPU only. Leave out --engine or --device.")
     if wanted == "compiled" and not is_mirrored:

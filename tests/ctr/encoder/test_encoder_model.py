@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -124,3 +125,19 @@ def test_the_command_takes_its_options_and_names_a_wrong_one(shop, cli):
     assert open_run("run").recipe.settings["features"] == ["words", "length"]
     code, _, err = cli("ctr", "train", "encoder", "log.csv", "--features", "wrods")
     assert code == 2 and "words" in err
+
+
+def test_a_model_that_learned_from_e5_without_its_prefix_answers_as_before(shop, tiny_encoder):
+    folder = Path(shutil.copytree(tiny_encoder, "e5-small-v2")).resolve()
+    old = lab.train_ctr("encoder", shop[:500], "old", encoder=tiny_encoder)
+    before = lab.predict_ctr(old, shop[-20:])["predicted_ctr"]
+    record = json.loads((old / "run.json").read_text())
+    record["facts"]["reader"]["encoder"] = str(folder)
+    del record["facts"]["reader"]["prefix"]
+    (old / "run.json").write_text(json.dumps(record))
+    new = lab.train_ctr("encoder", shop[:500], encoder=folder)
+    shutil.rmtree("home/encoded")
+    assert not np.allclose(lab.predict_ctr(new, shop[-20:])["predicted_ctr"], before, atol=1e-6)
+    assert np.allclose(lab.predict_ctr(old, shop[-20:])["predicted_ctr"], before, atol=1e-6)
+    prefixed = Encoder(str(tiny_encoder)).encode_texts(["query: a b"])
+    assert Sentences(str(folder)).vectors(["a b"]) == pytest.approx(prefixed, abs=1e-5)

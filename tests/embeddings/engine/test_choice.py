@@ -1,4 +1,8 @@
 import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +75,35 @@ def test_each_engine_has_a_run_of_its_own(cli, topic_file, home):
         assert cli(*command, *flags)[0] == 0
     engines = [json.loads(record.read_text())["facts"]["engine"] for record in home.rglob("run.json")]
     assert sorted(engines) == ["compiled", "torch"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "engine"),
+    [
+        ('"""', '# A comment.\n\n"""My notes. ', "compiled"),
+        ('"uniform", "harmonic")', '"uniform", "harmonic", "mine")', "torch"),
+    ],
+)
+def test_an_edit_to_a_files_code_counts_and_one_to_its_comments_does_not(old, new, engine):
+    shutil.copytree(Path(lab.__file__).parent, "lab", ignore=shutil.ignore_patterns("__pycache__"))
+    file = Path("lab/embeddings/methods/skipgram.py")
+    source = file.read_text(encoding="utf-8")
+    file.write_text(source.replace(old, new, 1), encoding="utf-8")
+    script = (
+        "from lab.embeddings.engine.choice import *; from lab.embeddings.methods import MOE;"
+        "print(choose_engine(MOE(), 'cpu'), code_checksum(MOE()))"
+    )
+    chosen, checksum = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert chosen == engine and (checksum == MIRRORED["moe"]) == (engine == "compiled")
+
+
+@pytest.mark.parametrize("name", ["skipgram", "word2vec"])
+def test_one_thread_gets_no_run_of_several_and_the_default_gets_any(name, topic_file, monkeypatch):
+    small = {"dim": 8, "sample": 0, "epochs": 2}
+    on_two = lab.train(name, topic_file, threads=2, **small)
+    on_one = lab.train(name, topic_file, threads=1, **small)
+    afresh = lab.train(name, topic_file, "afresh", threads=1, **small)
+    assert on_one != on_two and (lab.load(on_one).matrix == lab.load(afresh).matrix).all()
+    for cores in (1, 8):
+        monkeypatch.setattr("lab.compute.resources._own_cores", lambda cores=cores: cores)
+        assert lab.train(name, topic_file, **small) == on_two

@@ -1,6 +1,7 @@
 """A student's own method: it trains, changes the vectors, opens without its class, and is never an old run."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -9,7 +10,6 @@ import pytest
 import torch
 
 import lab
-from lab.embeddings.methods.edits import code_checksum
 from lab.experiments.embeddings import embedding_jobs
 from lab.experiments.presets import find_preset
 
@@ -92,58 +92,29 @@ def test_its_run_opens_without_the_class_and_without_torch(topic_file):
     assert json.loads((run / "run.json").read_text())["facts"]["title"] == "A hinge in place of the logistic loss"
 
 
-CELL = """
-MARGIN = 1.0
-def signs(labels, one=1):
-    return 2 * labels - one
-class Mine(lab.SkipGram):
-    scale = 1.0
-    def __init__(self, power=1):
-        self.power = power
-    def pair_loss(self, scores, labels):
-        return self.scale * torch.relu(MARGIN - signs(labels) * scores) ** self.power
-method = Mine()
-"""
+def test_a_class_of_ones_own_always_trains_and_leaves_its_earlier_run(topic_file, monkeypatch):
+    class Dialed(lab.SkipGram):
+        def extra_loss(self, step):
+            return float(os.environ["DIAL"]) * step.u.square().sum()
 
-
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("torch.relu", "torch.sigmoid"),
-        ("MARGIN - ", "MARGIN + "),
-        ("MARGIN = 1.0", "MARGIN = 2.0"),
-        ("MARGIN = 1.0", "MARGIN = torch.tensor(1.5)"),
-        ("2 * labels", "3 * labels"),
-        ("one=1", "one=0.5"),
-        ("scale = 1.0", "scale = 0.5"),
-        ("Mine()", "Mine(2)"),
-        ("lab.SkipGram", "lab.Word2VecPi"),
-    ],
-)
-def test_any_edit_to_a_cell_changes_the_checksum(old, new):
-    first, again, edited = (code_checksum(in_a_cell(text)["method"]) for text in (CELL, CELL, CELL.replace(old, new)))
-    assert first == again != edited
-
-
-def test_an_unchanged_cell_reuses_its_run_and_an_edited_one_trains(topic_file):
-    texts = CELL, "\n# a comment\n" + CELL, CELL.replace("MARGIN = 1.0", "MARGIN = 2.0")
-    first, again, edited = (lab.train(in_a_cell(text)["method"], topic_file, **SMALL) for text in texts)
-    assert first == again != edited and len(lab.list_runs()) == 2
-    assert not np.array_equal(lab.load(first).matrix, lab.load(edited).matrix)
-
-
-def test_a_class_that_reads_something_opaque_is_never_reused():
-    method = in_a_cell(CELL.replace("MARGIN - ", "dial.margin - "), dial=type("Dial", (), {})())["method"]
-    assert code_checksum(method) != code_checksum(method)
+    runs = []
+    for dial in ("0", "0.5", "0"):
+        monkeypatch.setenv("DIAL", dial)
+        runs.append(lab.train(Dialed, topic_file, **SMALL))
+    first, turned, back = (lab.load(run).matrix for run in runs)
+    assert len(set(runs)) == 3 and np.array_equal(first, back) and not np.array_equal(first, turned)
 
 
 def test_patching_one_of_the_labs_own_classes_is_an_edit_too(topic_file, monkeypatch):
     usual, planned = lab.train("skipgram", topic_file, **BY_CLASS), embedding_jobs(find_preset())["moe"].recipe
+    original = lab.SkipGram.context_weights
     monkeypatch.setattr(lab.SkipGram, "context_weights", Near.context_weights)
     with pytest.warns(lab.LabWarning, match="was edited"):
         patched, near = (lab.load(lab.train(given, topic_file, **SMALL)).matrix for given in ("skipgram", Near()))
     assert np.array_equal(patched, near) and not np.array_equal(patched, lab.load(usual).matrix)
     assert embedding_jobs(find_preset())["moe"].recipe.key != planned.key
+    monkeypatch.setattr(lab.SkipGram, "context_weights", original)
+    assert embedding_jobs(find_preset("tiny"))["moe"].recipe.key == planned.key
 
 
 def test_settings_come_from_the_class_the_instance_or_the_call():
@@ -154,7 +125,7 @@ def test_settings_come_from_the_class_the_instance_or_the_call():
     first = Wide(dim=7)
     second = first.with_settings(alpha=0.3, window=None)
     assert [(m.training.window, m.training.dim, m.alpha) for m in (first, second)] == [(9, 7, 0.2), (9, 7, 0.3)]
-    assert code_checksum(Hinge(margin=2.0)) != code_checksum(Hinge())
+    assert Hinge(margin=2.0).margin == 2
 
 
 def test_mistakes_are_named(topic_file):
@@ -165,7 +136,7 @@ def test_mistakes_are_named(topic_file):
     with pytest.raises(lab.LabError, match="has no gradient"):
         lab.train(Counting(), topic_file, **SMALL)
     with pytest.warns(lab.LabWarning, match="Did you mean pair_loss"):
-        in_a_cell(CELL.replace("pair_loss", "pairloss"))
+        in_a_cell("class Mine(lab.SkipGram):\n    def pairloss(self, scores, labels): ...")
     with pytest.raises(lab.LabError, match="--alpha is a setting of moe, not of Hinge"):
         lab.train(Hinge(), topic_file, alpha=0.1)
     with pytest.raises(lab.LabError, match="no setting 'margn'"):
