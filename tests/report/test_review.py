@@ -131,17 +131,18 @@ def test_the_maps_circles_have_areas_as_the_spend_and_do_not_overlap():
     assert gaps[np.triu_indices(len(radii), k=1)].min() > -1
 
 
-@pytest.mark.parametrize("has_synonyms", [False, True])
-def test_with_a_target_the_sentence_the_page_and_the_tables_agree(has_synonyms):
-    alike = ["fix", "broken", "free", "how"]
-    vectors = lab.Vectors(alike, 1 + np.eye(4) / 10) if has_synonyms else False
-    review = review_of(EXAMPLE, "review.html", target_cpa=40, vectors=vectors)
+def test_with_a_target_the_sentence_the_page_and_the_tables_agree():
+    """`fix` is clearly wasteful, and its theme with `repair` only may be."""
+    words = ["fix", "repair", "careers", "hiring", "jobs", "salary"]
+    matrix = np.repeat(np.eye(2, 64), [2, 4], axis=0) + np.eye(6, 64, 2) / 10
+    review = review_of(EXAMPLE, "review.html", target_cpa=40, vectors=lab.Vectors(words, matrix))
+    candidates = review.candidates_to("exclude")
+    (theme,) = candidates[candidates["negatives"] == "fix, repair"].itertuples()
+    assert theme.evidence == "worth a look"
+
     listed = wording.main_exclusions(review).query("evidence == 'clear' and advice == 'exclude'")
     assert f"Those searches cost {listed['cost'].sum():,.0f}," in wording.summary(review)[2]
-    assert review.words.set_index("term").loc["fix", "evidence"] == "clear"
-    assert "fix" in listed["negatives"].str.split(", ").sum()
-    advised = review.candidates_to("exclude").query("advice == 'exclude'")["negatives"].str.split(", ").sum()
-    assert set(advised) == set(workbook.negative_keywords(review)["keyword"])
+    advised = candidates.query("advice == 'exclude'")["negatives"].str.split(", ").explode()
+    assert "fix" in set(advised) == set(workbook.negative_keywords(review)["keyword"])
     page = Path("review.html").read_text(encoding="utf-8")
-    clear = page[page.index("<h3>The evidence is clear") : page.index("<h3>Worth a look")]
-    assert re.search(r"(>|keywords: [^<]*)fix\b", clear)
+    assert ">fix</td>" in page[page.index("<h3>The evidence is clear") : page.index("<h3>Worth a look")]

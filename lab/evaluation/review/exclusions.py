@@ -56,10 +56,7 @@ def exclusions(
         axis=1,
     )
     table["negatives"] = [", ".join(own) for own in negatives]
-    # A theme stands for its word only if it gives the same advice. Otherwise the word's advice would go unseen.
-    advice_of_theme = table[table["kind"] == THEME].groupby("term")["advice"].first()
-    within = found["within"].reset_index(drop=True)
-    table["within"] = within.where(within.map(advice_of_theme) == table["advice"], "")
+    table["within"] = _standing_for(table, found["within"].tolist())
     table["examples"] = judge.examples(chosen)
     order = np.lexsort((table["within"] != "", -table[stake_column(judge.leading)], table["evidence"] != CLEAR))
     return table.iloc[order].reset_index(drop=True), chosen.only(order)
@@ -75,34 +72,27 @@ def _negatives_of(theme: int, words: Groups, paying: set[str], judge: Judge) -> 
 
 
 def _without_repeats(found: pd.DataFrame, groups: Groups, languages: Languages, judge: Judge) -> pd.DataFrame:
-    """`jobs` makes `sofa jobs` needless. But a clear word stays, `within` its theme if that is clear too.
-
-    A candidate that may be chance never takes the place of a clear one.
-    """
+    """`jobs` makes `sofa jobs` needless. But a theme's word that is clear by itself stays, `within` that theme."""
     telling = np.array([sum(says_something(word, languages) for word in term.split()) for term in found["term"]])
     of_phrases = np.where(telling == 1, 1 / _FAVOR_PHRASE, _FAVOR_PHRASE)  # `jobs in` adds nothing to `jobs`
     favor = np.select([found["kind"] == THEME, found["kind"] == PHRASE], [_FAVOR_THEME, of_phrases], 1)
     still_running = judge.account.statuses != EXCLUDED
     members = groups.members[found.index.to_numpy()]
-    is_clear = (found["evidence"] == CLEAR).to_numpy()
-    is_theme = (found["kind"] == THEME).to_numpy()
-    is_chosen = np.zeros(len(found), dtype=bool)
+    strongest = judge.leading.strongest_first(members, still_running, 0, 1 / MATERIAL, favor)
+    chosen = found.iloc[[row for row, _ in strongest]]
 
-    def without_clear_candidate() -> np.ndarray:
-        """[queries]"""
-        return still_running & (members[is_chosen & is_clear].sum(axis=0) == 0)
-
-    for rows in (np.arange(len(found)), np.flatnonzero(is_clear)):
-        free = without_clear_candidate()
-        for row, _ in judge.leading.strongest_first(members[rows], free, 0, 1 / MATERIAL, favor[rows]):
-            is_chosen[rows[row]] = True
-    is_chosen &= is_clear | (members @ without_clear_candidate() > 0)
-
-    clear_themes = found[is_chosen & is_clear & is_theme]
-    theme_of = {word: theme.term for theme in clear_themes.itertuples() for word in theme.words}
+    theme_of = {word: theme.term for theme in chosen[chosen["kind"] == THEME].itertuples() for word in theme.words}
     within = found["term"].map(theme_of).astype("str").where(found["kind"] == WORD).fillna("")
-    is_kept = is_chosen | ((within != "") & is_clear)
+    is_kept = found.index.isin(chosen.index) | ((within != "") & (found["evidence"] == CLEAR))
     return found.assign(within=within)[is_kept]
+
+
+def _standing_for(table: pd.DataFrame, themes: list[str]) -> list[str]:
+    """A theme stands for its word only if it says the same. Otherwise the word's own advice would go unseen."""
+    said = list(zip(themes, table["evidence"], table["advice"], strict=True))
+    of_themes = table.loc[table["kind"] == THEME, ["term", "evidence", "advice"]]
+    said_by_themes = set(of_themes.itertuples(index=False, name=None))
+    return [own[0] if own in said_by_themes else "" for own in said]
 
 
 def _consequences(negatives: list[list[str]], terms: Groups, judge: Judge) -> pd.DataFrame:
