@@ -47,16 +47,16 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
         options = dict(self.settings or {})
         resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
         chosen = methods.configure(self.method, **options)
-        job = vectors_job(in_memory(_texts(X)), chosen, resources, options.get("misspellings"))
+        job = vectors_job(in_memory(_documents(X)), chosen, resources, options.get("misspellings"))
         self.vectors_ = from_run(job.build())
         return self
 
     def fit_transform(self, X: Iterable[str], y: object = None, **_: Any) -> np.ndarray:
-        return self.fit(texts := _texts(X)).transform(texts)
+        return self.fit(texts := _documents(X)).transform(texts)
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
         check_is_fitted(self)
-        tokens = [tokenize(text) for text in _texts(X)]
+        tokens = [tokenize(text) if isinstance(text, str) else text for text in _documents(X)]
         ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
         table = unit(self.vectors_.lookup(words.tolist()))
         edges = np.cumsum([0, *map(len, tokens)])
@@ -79,13 +79,20 @@ def _refuse_sparse(X: object) -> None:
         raise LabError("X must be texts, and this is a sparse matrix. Give the texts that it was made from.")
 
 
-def _texts(X: Iterable[str]) -> list[str]:
-    """Several columns are joined, and a missing cell is no text."""
+def _documents(X: Iterable[Any]) -> list[Any]:
+    """Texts, or lists of words as they were given. Several columns are joined, and a missing cell is no text."""
     if isinstance(X, str):
         raise LabError("X must be many texts, and this is one string. Put it in a list.")
     _refuse_sparse(X)
-    table = pd.DataFrame(X if isinstance(X, pd.DataFrame | np.ndarray) else list(X), dtype=object)
+    rows = X if isinstance(X, pd.DataFrame | np.ndarray) else list(X)
+    if isinstance(rows, list) and all(map(_is_list_of_words, rows)):
+        return rows
+    table = pd.DataFrame(rows, dtype=object)
     return [" ".join(map(str, row)) for row in table.fillna("").to_numpy()]
+
+
+def _is_list_of_words(row: object) -> bool:
+    return isinstance(row, list) and all(isinstance(word, str) and word.split() == [word] for word in row)
 
 
 def _outcomes(y: Iterable[Any] | None, rows: int) -> tuple[np.ndarray, np.ndarray]:

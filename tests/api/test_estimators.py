@@ -45,3 +45,8 @@ def test_a_weight_counts_as_impressions():
     rows = pd.DataFrame({"query": [f"q{i // 2}" for i in range(40)], "title": "ad"})
     fitted = lab.ClickClassifier("no-text").fit(rows, [1, 0] * 20, sample_weight=[30, 70] * 20)
     assert fitted.predict_proba(rows[:1])[0] == pytest.approx([0.7, 0.3], abs=1e-3)
+
+
+def test_lists_of_words_are_embedded_as_given():
+    vectors = lab.Vectors(["blu_ray", "blu", "ray"], [[1, 0], [0, 1], [0, 1]])
+    assert lab.TextEmbedder(vectors).fit_transform([["blu_ray"], ["blu", "ray"]]).tolist() == [[1, 0], [0, 1]]

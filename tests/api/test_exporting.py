@@ -173,3 +173,10 @@ def test_a_refused_export_replaces_nothing(vectors, file, options, message):
     with pytest.raises(lab.LabError, match=message):
         lab.export(vectors, file, **options)
     assert Path(file).read_text() == "resturant\n"
+
+
+def test_the_projectors_words_stay_text_in_a_spreadsheet_and_come_back():
+    words = ["=1+1", "@home", "cat"]
+    lab.export(lab.Vectors(words, [[1, 0], [0, 1], [1, 1]]), "mine.tsv")
+    assert Path("mine-metadata.tsv").read_text().split() == ["'=1+1", "'@home", "cat"]
+    assert lab.load("mine.tsv").words == words

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from lab.data.files import read_text
+from lab.data.tables.formulas import escaped, unescaped
 from lab.data.tables.reading import column_key
 from lab.embeddings.formats import rows
 from lab.embeddings.formats.format import Format
@@ -53,13 +54,13 @@ def read(path: Path, most: int | None) -> Vectors:
             f"The words of {path} may be in {words_file.name} or {others[0].name}. "
             f"Rename the right one to {_words_file(path).name}."
         )
-    lines = words_file.read_text(encoding="utf-8-sig", errors="replace").split("\n")
+    lines = read_text(words_file).split("\n")
     cells = [line.split("\t") for line in lines if line]
     try:
         matrix = np.loadtxt(io.StringIO(read_text(path)), np.float32, delimiter="\t", ndmin=2)
         header = _take_header(cells)
         word_column = next((i for i, name in enumerate(header) if name in _WORDS), 0)
-        words = [row[word_column] for row in cells]
+        words = [unescaped(row[word_column]) for row in cells]
         counts = np.array([int(row[header.index("count")]) for row in cells[:most]]) if "count" in header else None
     except (ValueError, IndexError) as error:
         raise LabError(f"{path} and {words_file.name} are not the Embedding Projector's: {error}") from error
@@ -76,11 +77,12 @@ def _take_header(cells: list[list[str]]) -> list[str]:
 
 
 def write(vectors: Vectors, path: Path, outputs: np.ndarray | None) -> list[Path]:
+    words = [escaped(word) for word in vectors.words]
     if vectors.has_counts:
-        entries = zip(vectors.words, vectors.counts.tolist(), strict=True)
+        entries = zip(words, vectors.counts.tolist(), strict=True)
         lines = ["word\tcount", *(f"{word}\t{count}" for word, count in entries)]
     else:
-        lines = vectors.words  # one column has no header
+        lines = words  # one column has no header
     with replacing_all([path, _words_file(path)]) as (numbers_draft, words_draft):
         rows.write_lines(numbers_draft, rows.as_text(vectors.matrix, "\t"))
         rows.write_lines(words_draft, lines)
