@@ -164,3 +164,16 @@ def test_a_flipped_bit_anywhere_is_damage(name):
         (path / name).write_bytes(flipped)
         with pytest.raises(lab.LabError, match="is damaged"):
             read_all()
+
+
+@pytest.mark.parametrize("kind", ["click model", "comparison", "speller"])
+def test_one_thread_never_gets_the_run_of_two(kind, topic_run, simulated_log):
+    log = simulated_log[:3000]
+    make = {
+        "click model": lambda threads: lab.train_ctr("felr", log, threads=threads),
+        "comparison": lambda threads: lab.compare_ctr(log, models="felr", folds=1, threads=threads),
+        "speller": lambda threads: lab.retrofit(topic_run, steps=2, buckets=500, threads=threads),
+    }[kind]
+    for threads, count in [(2, 1), (None, 1), (1, 2), (1, 2)]:
+        make(threads)
+        assert len(lab.list_runs()) == count

@@ -93,7 +93,7 @@ def train_ctr(
         raise LabError(f"{name} trains on one table in one process. Shards and torchrun are for {', '.join(able)}.")
     source = open_shards(log) if are_shards(log) else open_table(log, columns, date_format)
     split = jobs.training_split(source, chosen.model)
-    inputs = {"log": source.checksum}
+    inputs = {"log": source.checksum} | resources.inputs
     pretrained = None
     if chosen.model.takes_vectors:
         inputs["vectors"], pretrained = starting_vectors(vectors, chosen.model, split.train, log_name(log))

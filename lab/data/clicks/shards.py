@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from lab.data.clicks.splits import Split, checked
+from lab.data.files import checksum
 from lab.data.tables.reading import read_parquet
 from lab.errors import LabError
 
@@ -50,8 +51,9 @@ def open_shards(place: object) -> Shards:
         if about.pop("format") > FORMAT:
             raise LabError(f"The shards {folder} have a newer format than this version reads. Upgrade embedding-lab.")
         shards = Shards(folder, **about)
-        for period in PERIODS:
-            max(path.stat().st_size for path in shards.paths(period))
+        paths = sorted(path for period in PERIODS for path in shards.paths(period))
+        if checksum(paths) != shards.checksum:
+            raise ValueError("their files no longer have their checksum")
     except LabError:
         raise
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:

@@ -41,6 +41,8 @@ def retrofit_job(
         return contents
 
     inputs = {"vectors": identity, "misspellings": table_checksum(real_pairs)}
+    if neural:
+        inputs |= resources.inputs
     return Job(Recipe(name, VECTORS, "retrofit", VERSION, asdict(neural) if neural else {}, inputs), build)
 
 

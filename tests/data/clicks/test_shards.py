@@ -97,3 +97,14 @@ def test_misuse_and_damage_get_a_message(simulated_log):
     Path("shards/train-00001.parquet").unlink()
     with pytest.raises(lab.LabError, match="damaged"):
         lab.train_ctr("deep-char", "shards")
+
+
+def test_a_flipped_bit_in_a_shard_is_damage(simulated_log):
+    simulated_log.to_parquet("log.parquet")
+    lab.shard_ctr("log.parquet", "shards")
+    file = Path("shards/test-00000.parquet")
+    data = bytearray(file.read_bytes())
+    data[len(data) // 2] ^= 1
+    file.write_bytes(data)
+    with pytest.raises(lab.LabError, match="are damaged"):
+        lab.train_ctr("deep-char-pos", "shards")
