@@ -10,6 +10,7 @@ from lab.data.clicks.columns import CATEGORIES
 from lab.figures.numbers import number, with_interval
 
 TITLE = "What each model sees"
+SEES = "sees, where the log has it"
 _REFERENCES = {"ceiling": ["the simulator's truth", "position"], "position alone": ["position"]}
 
 
@@ -34,7 +35,7 @@ def inputs_and_scores(summary: pd.DataFrame, positions: pd.DataFrame) -> pd.Data
     seen = [[item for item in _sees(name) if item not in lacking] for name in rows["model"]]
     columns = {
         "model": [title_of(name) for name in rows["model"]],
-        "sees": [", ".join(items) for items in seen],
+        SEES: [", ".join(items) for items in seen],
         "overall AUC (95% interval)": [with_interval(row.auc, row.low, row.high) for row in rows.itertuples()],
     }
     if len(positions):
@@ -46,10 +47,10 @@ def inputs_and_scores(summary: pd.DataFrame, positions: pd.DataFrame) -> pd.Data
 
 def how_to_read(positions: pd.DataFrame) -> str:
     categories = ", ".join(CATEGORIES).replace("_", " ")
-    said = f"A model sees only the columns that the log has. The categories are {categories}."
+    said = f"The categories are {categories}."
     if positions.empty:
         return said
     return (
-        "Within one position, knowing it is no help, so the last column compares all models on equal terms there. "
+        "Within one position, knowing it is no help, so the last column shows what a model makes of the rest. "
         f"It is the mean of the positions' AUCs, weighted by their clicks. {said}"
     )

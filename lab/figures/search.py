@@ -82,7 +82,7 @@ def _winner(results: SearchResults) -> str:
         )
     *others, last = [f"“{name}” ({value:.3f})" for name, value in standings.loc[standings["ties"], "value"].items()]
     if others:
-        return f"No ranker wins in {NDCG}: {', '.join(others)} and {last} tie, since chance may explain their order."
+        return f"The best {NDCG} is a tie of {', '.join(others)} and {last}: chance may explain their order."
     lead = difference(-second["difference"], -second["difference_high"], -second["difference_low"])
     return f"“{best.name}” wins, with an {NDCG} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
 

@@ -82,7 +82,7 @@ def test_the_pairs_add_up_to_the_scores(trained_home):
 def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(trained_home):
     app, results = open_page("clicks"), click_results(find_preset())
     _, examples, inputs, scores = (table.value for table in app.dataframe)
-    assert inputs.set_index("model")["sees"][["FELR", "SoftMatch (ours)"]].tolist() == ["text", "text, position"]
+    assert inputs.set_index("model").iloc[:, 0][["FELR", "SoftMatch (ours)"]].tolist() == ["text", "text, position"]
     assert [text[:5] for text in scores["AUC (95% interval)"]] == [
         f"{auc:.3f}" for auc in sorted(results.summary["auc"], reverse=True)
     ]

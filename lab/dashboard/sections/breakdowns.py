@@ -29,7 +29,7 @@ def reference(view: str, by: str) -> None:
         experiment(name, REFERENCE, {by: captions[by]})
     show_panels(panels, REFERENCE)
     if position.EXPERIMENT.name not in panels:
-        lacking = " Our additions are in this chart only under “Your runs”." * bool(ours)
+        lacking = " It lacks our additions: for SoftMatch, choose “Your runs”." * bool(ours)
         experiment(position.EXPERIMENT.name, REFERENCE, {"position": position.CAPTION + lacking})
 
 
@@ -64,7 +64,7 @@ def own(view: str, by: str, results: ClickResults, note: str) -> None:
 
 
 def _inputs(view: str, results: ClickResults) -> None:
-    st.markdown(f"**{model_inputs.TITLE}**")
+    st.markdown(f"**{model_inputs.TITLE}**" + " (simulated clicks)" * results.simulated)
     st.dataframe(model_inputs.inputs_and_scores(results.summary, results.positions), hide_index=True, height="content")
     st.caption(model_inputs.how_to_read(results.positions))
     if len(results.positions) and view != "Calibration":

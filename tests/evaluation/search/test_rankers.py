@@ -115,7 +115,7 @@ def test_the_finding_names_the_winner_by_paired_intervals_and_the_ranker_of_the_
 
 def test_the_finding_names_a_tie():
     said = finding(scored(blend=[0.05], reranker=[0.15, -0.06]))
-    assert said.startswith("No ranker wins in nDCG@10: “blend” (0.440) and “reranker” (0.435) tie")
+    assert said.startswith("The best nDCG@10 is a tie of “blend” (0.440) and “reranker” (0.435):")
 
 
 def test_a_comparison_knows_the_ranker_that_an_index_keeps(accessory_shop, judged, results):
