@@ -126,7 +126,7 @@ def explain_ctr(
     row = as_rows(model, texts, position)
     effects = explain(model, row, by)
     notes = reading_notes(declaration_of(saved), model, row) + replacement_notes(effects)
-    if stand_in_note(saved):
-        notes.append(stand_in_note(saved))
+    if stand_in_note(saved.recipe):
+        notes.append(STAND_IN_NOTE)
     effects.attrs = {"simulated": saved.facts["simulated"], "ad": title, "notes": notes}
     return effects

@@ -20,6 +20,8 @@ h4 span span {font-weight: 400}
 .stPageLink a, .stPageLink a * {white-space: normal !important; height: auto}  /* wrap, on a narrow screen */
 /* Without their icons, all of the pages fit a projector's width. */
 @media (max-width: 1150px) {[data-testid=stTopNavLink] span:has([data-testid=stIconMaterial]) {display: none}}
+/* Streamlit's own CSV export would let a spreadsheet run a cell as a formula. Our download buttons do not. */
+[data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
 .st-key-drill-down {scroll-margin: 4rem 0 1rem}
 </style>"""
 

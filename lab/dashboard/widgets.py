@@ -12,7 +12,9 @@ import streamlit as st
 
 from lab.data.files import table_checksum
 from lab.data.tables.writing import spreadsheet_csv
+from lab.embeddings.pretrained import stand_in_note
 from lab.errors import LabWarning
+from lab.runs import Recipe
 from lab.tallies import reports
 
 
@@ -130,3 +132,8 @@ def collected() -> Iterator[list[str]]:
 def stop(message: str) -> NoReturn:
     st.info(message)
     st.stop()
+
+
+def say_if_stand_in(recipe: Recipe) -> None:
+    if stand_in_note(recipe):
+        st.caption(f":orange[:material/warning:] {stand_in_note(recipe)}")

@@ -20,7 +20,7 @@ from lab.embeddings.methods import configure
 from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import Vectors, from_run, unit
 from lab.errors import warn
-from lab.runs import Contents, Run
+from lab.runs import Contents, Recipe, Run
 from lab.spelling.language import ENGLISH
 
 EVERYDAY = "everyday"
@@ -80,14 +80,14 @@ def stand_in() -> VectorSource:
     return VectorSource(STAND_IN, STAND_IN, load)
 
 
-def stand_in_note(run: Run) -> str:
+def stand_in_note(recipe: Recipe) -> str:
     """What must be said of a run that was made with the stand-in, and an empty string for any other run."""
-    return STAND_IN_NOTE if STAND_IN in run.recipe.inputs.values() else ""
+    return STAND_IN_NOTE if STAND_IN in recipe.inputs.values() else ""
 
 
 def warn_of_stand_in(run: Run) -> None:
-    if stand_in_note(run):
-        warn(stand_in_note(run))
+    if stand_in_note(run.recipe):
+        warn(STAND_IN_NOTE)
 
 
 def subword() -> VectorSource:

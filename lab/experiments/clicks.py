@@ -11,7 +11,7 @@ import pandas as pd
 from lab.compute.resources import Resources
 from lab.ctr.jobs import click_recipe, train_click_model
 from lab.ctr.market import simulator
-from lab.ctr.models.registry import MATCHERS, click_model
+from lab.ctr.models.registry import MATCHERS, click_model, title_of
 from lab.ctr.pairs import ad_copy
 from lab.ctr.settings import configure
 from lab.data.clicks.splits import Split, for_training, latest
@@ -19,6 +19,7 @@ from lab.data.clicks.table import CONTEXT, open_table
 from lab.data.files import table_checksum
 from lab.data.lists.reading import read_misspellings
 from lab.data.text.corpora import find_corpus
+from lab.embeddings.pretrained import STAND_IN_NOTE, stand_in_note
 from lab.embeddings.sources import VectorSource
 from lab.evaluation.clicks import scoring
 from lab.evaluation.clicks.frequencies import Bands
@@ -158,7 +159,9 @@ def click_results(preset: Preset, names: Sequence[str] = MODELS) -> ClickResults
         data = periods(preset)
         scored = Scored(scores_of(preset, names), data.later)
         results = scored.results(data.earlier, Bands(), simulated=True)
-        return replace(results, examples=scored.examples(data.earlier)).contents()
+        with_stand_in = [name for name in names if stand_in_note(model_job(preset, name).recipe)]
+        notes = [f"{title_of(name)}: {STAND_IN_NOTE}" for name in with_stand_in]
+        return replace(results, examples=scored.examples(data.earlier), notes=notes).contents()
 
     run = Job(Recipe("click-results", RESULT, "click-results", VERSION, {"order": list(names)}, inputs), build).run()
     return ClickResults.load(run)

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from lab.checks import check_choice, flag
+from lab.embeddings.pretrained import STAND_IN_NOTE, stand_in_note
 from lab.errors import LabError
 from lab.experiments import product_search, versions
 from lab.experiments.chapter3 import datasets, languages, offsets, policy, policy_subwords, sentence, sweeps
@@ -120,7 +121,10 @@ def run(name: str, preset: Preset, **options: str | None) -> Outcome:
         tables = {title: table.assign(data="simulated") for title, table in tables.items()}
     settings = asdict(preset) | given | {"libraries": library_versions()}
     used = versions.used_by(experiment, recipes)
-    outcome = Outcome(name, experiment.title, tables, found.notes, settings, experiment.draw, used)
+    notes = list(found.notes)
+    if any(map(stand_in_note, recipes)) and STAND_IN_NOTE not in notes:
+        notes.append(STAND_IN_NOTE)
+    outcome = Outcome(name, experiment.title, tables, notes, settings, experiment.draw, used)
     if not given:
         save(outcome, _own_folder(name, preset), figures=False)  # for the app and the report
     return outcome

@@ -12,13 +12,14 @@ from lab.dashboard.sections import correcting
 from lab.dashboard.widgets import plain
 from lab.data.text.offensive import offensive_words
 from lab.data.text.tokens import tokenize
+from lab.embeddings.pretrained import stand_in_note
 from lab.evaluation.clicks.explanations import shortened
 from lab.experiments import everyday_example, shop
 from lab.experiments.clicks import model_job
 from lab.experiments.everyday import EVERYDAY
 from lab.experiments.presets import find_preset
 from lab.retrieval import engine
-from lab.runs import VECTORS, Run
+from lab.runs import VECTORS, Job, Run
 
 EXAMPLE = "wireles hedphones"
 PREFERRED = (EVERYDAY, "retrofit", "subword", "skipgram")
@@ -86,6 +87,10 @@ def _neighbors(name: str, run: Run | None, text: str) -> None:
     st.caption(f"By the {'pretrained' if 'encoder' in run.facts else 'word'} vectors `{name}`")
 
 
+def _stand_in(job: Job) -> str:
+    return ", with a stand-in that knows no synonyms" if stand_in_note(job.recipe) else ""
+
+
 def _products(text: str) -> None:
     _link("Products", "search", q=text)
     job = shop.shop_index(find_preset())
@@ -97,7 +102,7 @@ def _products(text: str) -> None:
         hits = found.rank(text, PRODUCTS)
     titles = found.index.documents["title"].iloc[hits.rows]
     st.markdown(" · ".join(map(plain, titles)) or "Nothing in the shop is like that.")
-    st.caption(f"Of {len(found.index.documents):,} things from the WordNet dictionary")
+    st.caption(f"Of {len(found.index.documents):,} things from the WordNet dictionary{_stand_in(job)}")
 
 
 def _best_ad(text: str) -> None:
@@ -117,4 +122,5 @@ def _best_ad(text: str) -> None:
         st.markdown(f"“{plain(shortened(best['title']))}” gets {best['predicted']:.0%} of clicks.")
     else:
         st.markdown("No ad stands out for this query.")
-    st.caption(plain(f"Of {len(ads)} made-up ads, by {title_of(name)}, which learned from simulated clicks"))
+    about = f"Of {len(ads)} made-up ads, by {title_of(name)}, which learned from simulated clicks"
+    st.caption(plain(about + _stand_in(job)))

@@ -9,7 +9,7 @@ from lab.ctr.models.registry import declaration_of, title_of
 from lab.dashboard.address import choice, typed
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import click_model_of, saved_runs
-from lab.dashboard.widgets import chart, download, pick_row, plain, stop
+from lab.dashboard.widgets import chart, download, pick_row, plain, say_if_stand_in, stop
 from lab.data.clicks.columns import SIDES
 from lab.data.clicks.table import AD_TEXT
 from lab.evaluation.clicks.explanations import as_rows, explain, reading_notes, replacement_notes, shortened
@@ -48,6 +48,7 @@ def show() -> None:
     with left:
         for note in notes + reading_notes(declaration_of(run), model, seen):
             st.caption(plain(note))
+        say_if_stand_in(run.recipe)
         download(ranked[["title", "predicted", "query"]], "ranked-ads", simulated)
     with right:
         label = "click rate" + " at the top position" * ("position" in model.columns) + " (simulated)" * simulated

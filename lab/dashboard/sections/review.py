@@ -13,7 +13,7 @@ from lab.dashboard.messages import TARGET_FIELD, for_page
 from lab.dashboard.widgets import chart, collected, download, plain, row
 from lab.errors import LabError
 from lab.evaluation.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Review
-from lab.experiments.everyday import everyday_or_stand_in
+from lab.experiments.everyday import has_everyday
 from lab.experiments.presets import find_preset
 from lab.figures.clicks import term_ratios
 from lab.figures.review import candidate_rows, result_rows, theme_map
@@ -35,8 +35,9 @@ def _reviewed(path: Path, **options: Any) -> tuple[Review, str]:
 
 def show(path: Path, options: dict[str, Any]) -> None:
     st.markdown("##### The account review", anchors=False)
-    if not everyday_or_stand_in(find_preset()).done:
+    if find_preset().everyday_words and not has_everyday(find_preset()):
         offer_training("The word vectors are missing, so the review's themes know no synonyms yet.")
+    if not has_everyday(find_preset()):  # the page must not wait for them
         options = options | {"vectors": False}
     review, said = _reviewed(path, **options)
     opening = st.container()

@@ -61,6 +61,6 @@ elif results:
 elif log_job(preset).done:
     with st.spinner("Scoring the models"):
         results = click_results(preset, trained)
-    breakdowns.own(view, by, results, DEMO_NOTE)
+    breakdowns.own(view, by, results, " ".join([DEMO_NOTE, *results.notes]))
 else:
     waiting("The simulated marketplace comes after the first word vectors.")

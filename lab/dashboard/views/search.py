@@ -8,7 +8,7 @@ from lab.dashboard.models import saved_runs
 from lab.dashboard.results import choose_source, has_own, show_panels
 from lab.dashboard.sections import hits, ranker_scores
 from lab.dashboard.uploads import CATALOG
-from lab.dashboard.widgets import heading, row
+from lab.dashboard.widgets import heading, row, say_if_stand_in
 from lab.data.text.tokens import tokenize
 from lab.experiments import index, shop
 from lab.retrieval import engine
@@ -38,6 +38,7 @@ def side_by_side(name: str, run: Run) -> None:
         hits.show(searched, named, query)
     else:
         st.info("Type a query, such as the name of a product.")
+    say_if_stand_in(run.recipe)
 
 
 heading("Search", "Our addition: does robustness to typos find more products?")

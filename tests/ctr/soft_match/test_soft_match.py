@@ -1,6 +1,5 @@
 """Soft match, wherever a click model works."""
 
-
 import numpy as np
 import pandas as pd
 import pytest
