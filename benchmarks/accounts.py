@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lab.data.lists import codespell
+from lab.readers.lists import codespell
 from lab.spelling.language import frequencies
 
 BRAND = "oakhollow"

@@ -11,17 +11,17 @@ import numpy as np
 import pandas as pd
 from common import print_machine, print_markdown
 
-from lab.compute.resources import Resources
+from lab.ctr.evaluation.frequencies import Bands
+from lab.ctr.evaluation.scoring import Scored
 from lab.ctr.jobs import fit
+from lab.ctr.logs.pairs import ad_copy, distinct_pairs
 from lab.ctr.models.registry import TITLES, load
-from lab.ctr.pairs import ad_copy, distinct_pairs
 from lab.ctr.settings import configure
 from lab.embeddings.vectors import from_run
-from lab.evaluation.clicks.frequencies import Bands
-from lab.evaluation.clicks.scoring import Scored
-from lab.experiments.clicks import model_run, periods, vectors_job
-from lab.experiments.everyday import everyday_source
-from lab.experiments.presets import find_preset
+from lab.runtime.resources import Resources
+from lab.thesis.demo.everyday_model import everyday_source
+from lab.thesis.presets import find_preset
+from lab.thesis.training.click_models import model_run, periods, vectors_job
 
 ROWS = 10_000_000
 

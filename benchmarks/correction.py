@@ -21,18 +21,18 @@ from rapidfuzz.distance import OSA
 from symspellpy import SymSpell, Verbosity
 
 import lab
-from lab.data.lists.reading import read_misspellings, read_similarity
-from lab.data.text.corpora import find_corpus
-from lab.data.text.tokens import tokenize
+from lab.embeddings.benchmarks.neighborhoods import rank_by_edit_distance, rank_corrections
+from lab.embeddings.benchmarks.scores import Scores
+from lab.embeddings.benchmarks.spellcheck import YARDSTICK, with_spellcheck
 from lab.embeddings.corpus.cache import encoded
 from lab.embeddings.vectors import Vectors, from_run
-from lab.evaluation.words.comparison import Scores
-from lab.evaluation.words.neighborhoods import rank_by_edit_distance, rank_corrections
-from lab.evaluation.words.spellcheck import YARDSTICK, with_spellcheck
-from lab.experiments.embeddings import model_job
-from lab.experiments.presets import PRESETS
-from lab.figures.numbers import difference, with_interval
 from lab.metrics.ranks import reciprocal_rank
+from lab.plotting.numbers import difference, with_interval
+from lab.readers.lists.word_lists import read_misspellings, read_similarity
+from lab.readers.text.corpora import find_corpus
+from lab.readers.text.tokens import tokenize
+from lab.thesis.presets import PRESETS
+from lab.thesis.training.word_vectors import model_job
 
 ENGLISH = "wikipedia-en-5m"
 SETS = {ENGLISH: ("toefl-spell", "codespell-dev-without-toefl"), "wikipedia-de": ("falko-merlin", "falko-merlin-dev")}

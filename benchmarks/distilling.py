@@ -8,7 +8,7 @@ import tempfile
 
 from common import LAB, measure, print_machine, print_markdown
 
-from lab.embeddings.encoder import DEFAULT_ENCODER
+from lab.embeddings.pretrained.encoder import DEFAULT_ENCODER
 
 if __name__ == "__main__":
     from huggingface_hub import try_to_load_from_cache

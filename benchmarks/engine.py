@@ -126,7 +126,7 @@ def label(trial: Trial) -> str:
 
 
 def print_family(results: list[Result], scores: Any) -> None:
-    from lab.figures.numbers import difference
+    from lab.plotting.numbers import difference
 
     peer = min(result.epoch for result in results if result.trial.trainer not in ("compiled", "torch"))
     rows = []

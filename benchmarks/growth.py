@@ -85,9 +85,9 @@ def one_and_two(folder: Path, *job: object) -> list[Path]:
 
 def cluster(folder: Path) -> None:
     import lab
-    from lab.data.lists.reading import read_similarity
-    from lab.evaluation.words.comparison import Scores, answered
-    from lab.evaluation.words.similarity import cosines
+    from lab.embeddings.benchmarks.scores import Scores, answered
+    from lab.embeddings.benchmarks.similarity import cosines
+    from lab.readers.lists.word_lists import read_similarity
 
     job = "train", "skipgram", "wikipedia-en-5m", "--epochs", 3
     runs = [one_and_two(folder / str(seed), *job, "--seed", seed) for seed in SEEDS]

@@ -21,11 +21,11 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 
 import lab
-from lab.data import catalog
-from lab.data.clicks.splits import query_folds
-from lab.data.clicks.studies import read_judgments
-from lab.data.text import wordnet
-from lab.data.text.tokens import tokenize
+from lab.ctr.logs.splits import query_folds
+from lab.ctr.logs.studies import read_judgments
+from lab.readers import datasets
+from lab.readers.text import wordnet
+from lab.readers.text.tokens import tokenize
 
 TITLES = 5  # that must hold a word, so that a brand counts and a seller's typo does not
 LONG = 6  # letters
@@ -37,7 +37,7 @@ def dictionary() -> set[str]:
 
 @cache
 def judgments() -> pd.DataFrame:
-    return read_judgments(catalog.fetch(catalog.files("home-depot"))[0])
+    return read_judgments(datasets.fetch(datasets.files("home-depot"))[0])
 
 
 def tuning_and_test() -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 
 from lab.dashboard.frame import view
 from lab.embeddings.vectors import Vectors
-from lab.places import bundled
+from lab.storage.places import bundled
 
 PAGES = ("overview", "neighborhoods", "policy", "misspellings", "clicks")
 WORDS = 1_000_000

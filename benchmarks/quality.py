@@ -9,12 +9,13 @@ import pandas as pd
 from common import print_markdown
 
 import lab
-from lab.evaluation.words.neighborhoods import summarize
-from lab.experiments.clicks import click_results
-from lab.experiments.embeddings import trained_vectors
-from lab.experiments.misspellings import preset_ranks
-from lab.experiments.presets import find_preset
-from lab.figures.tables import click_scores, misspelling_scores, word_scores
+from lab.ctr.figures.score_tables import click_scores
+from lab.embeddings.benchmarks.neighborhoods import summarize
+from lab.embeddings.figures.word_tables import misspelling_scores, word_scores
+from lab.thesis.demo.typo_ranks import preset_ranks
+from lab.thesis.presets import find_preset
+from lab.thesis.training.click_models import click_results
+from lab.thesis.training.word_vectors import trained_vectors
 
 
 def show(title: str, table: pd.DataFrame) -> None:

@@ -42,8 +42,8 @@ def speed() -> None:
 
 def _terms_of(account: pd.DataFrame) -> pd.Series:
     """Each row's words and phrases, one a line."""
-    from lab.data.text.tokens import tokenize
-    from lab.evaluation.review.groups import phrases_in
+    from lab.readers.text.tokens import tokenize
+    from lab.review.words.groups import phrases_in
 
     return account["Search term"].map(lambda query: list({*tokenize(query), *phrases_in(query)})).explode()
 

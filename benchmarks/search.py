@@ -15,8 +15,8 @@ import pandas as pd
 from common import LAB, Measured, measure, print_machine, print_markdown
 
 import lab
-from lab.experiments.everyday import everyday_jobs
-from lab.experiments.presets import find_preset
+from lab.thesis.demo.everyday_model import everyday_jobs
+from lab.thesis.presets import find_preset
 
 COPIES = 10
 QUERIES = 300

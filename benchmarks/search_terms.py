@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lab.data import catalog
-from lab.data.clicks.studies import read_judgments
+from lab.ctr.logs.studies import read_judgments
+from lab.readers import datasets
 
 MODIFIERS = {  # how each multiplies the click rate
     "{}": 1.0,
@@ -35,7 +35,7 @@ def _keywords(queries: list[str]) -> dict[str, str]:
 def write_report(path: Path, rows: int, clicks: int) -> None:
     """About so many `clicks` in all. Most terms are shown a few times, and a few thousands of times."""
     rng = np.random.default_rng(0)
-    (judgments,) = catalog.fetch(catalog.files("home-depot"))
+    (judgments,) = datasets.fetch(datasets.files("home-depot"))
     queries = sorted(set(read_judgments(judgments)["query"].str.lower()))
     keyword_of = _keywords(queries)
     terms = pd.merge(pd.DataFrame({"query": queries}), pd.DataFrame({"pattern": list(MODIFIERS)}), how="cross")

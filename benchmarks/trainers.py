@@ -10,8 +10,8 @@ START, END = "training starts", "training ends"
 
 def text(file: str, copies: str = "1") -> None:
     """The first 5.2 million tokens of English Wikipedia, tokenized, so that every trainer gets the same words."""
-    from lab.data.text.corpora import find_corpus
-    from lab.data.text.tokens import tokenize
+    from lab.readers.text.corpora import find_corpus
+    from lab.readers.text.tokens import tokenize
 
     lines = "".join(" ".join(words) + "\n" for words in map(tokenize, find_corpus("wikipedia-en-5m").lines()) if words)
     with Path(file).open("w", encoding="utf-8") as out:
@@ -24,8 +24,8 @@ def large_log(file: str, impressions: str) -> None:
     import numpy as np
     import pyarrow.parquet
 
-    from lab.experiments.clicks import log_job, vectors_job
-    from lab.experiments.presets import PRESETS
+    from lab.thesis.presets import PRESETS
+    from lab.thesis.training.click_models import log_job, vectors_job
 
     vectors_job(PRESETS["demo"]).run()
     month, rng = log_job(PRESETS["demo"]).run().table("log"), np.random.default_rng(0)
@@ -44,7 +44,7 @@ def ours(
     method: str, file: str, out: str, epochs: str, min_count: str = "5", engine: str = "compiled", settings: str = "{}"
 ) -> None:
     import lab
-    from lab.progress import listening
+    from lab.runtime.progress import listening
 
     def listen(done: float, note: str) -> None:
         if note == "training":

@@ -6,29 +6,27 @@ These names are the public interface. Each loads on first use, so importing `lab
 from importlib import import_module
 from typing import Any
 
-from lab import released
-
-released.install()
-
 _HOMES = {
     "lab.errors": ("LabError", "LabWarning"),
     "lab.embeddings.vectors": ("Vectors",),
-    "lab.api.training": ("train", "distill"),
-    "lab.api.vectors": ("load", "neighbors"),
-    "lab.api.exporting": ("export",),
-    "lab.api.evaluation": ("evaluate",),
-    "lab.api.misspellings": ("retrofit", "correct", "misspell", "misspell_text"),
-    "lab.api.experiments": ("experiment", "list_experiments"),
+    "lab.embeddings.api.training": ("train", "distill"),
+    "lab.loading": ("load",),
+    "lab.embeddings.api.querying": ("neighbors",),
+    "lab.embeddings.api.exporting": ("export",),
+    "lab.embeddings.api.evaluating": ("evaluate",),
+    "lab.embeddings.api.correcting": ("retrofit", "correct", "misspell", "misspell_text"),
+    "lab.thesis.api": ("experiment", "list_experiments"),
     "lab.embeddings.methods": ("SkipGram", "FastText", "Word2VecPi", "MOE"),
-    "lab.api.report": ("write_report",),
-    "lab.api.datasets": ("list_data", "fetch_data"),
-    "lab.api.clicks": ("simulate_ctr", "split_ctr", "train_ctr", "predict_ctr", "evaluate_ctr"),
-    "lab.api.shards": ("shard_ctr", "score_ctr"),
-    "lab.api.analysis": ("compare_ctr", "explain_ctr"),
-    "lab.api.review": ("review_ctr_terms",),
-    "lab.api.search": ("index_catalog", "search", "evaluate_search"),
-    "lab.api.estimators": ("TextEmbedder", "ClickClassifier"),
-    "lab.api.workspace": ("list_runs", "remove_runs", "train_demo"),
+    "lab.thesis.report.writing": ("write_report",),
+    "lab.readers.datasets": ("list_data", "fetch_data"),
+    "lab.ctr.api.modelling": ("simulate_ctr", "split_ctr", "train_ctr", "predict_ctr", "evaluate_ctr"),
+    "lab.ctr.api.large_logs": ("shard_ctr", "score_ctr"),
+    "lab.ctr.api.comparing": ("compare_ctr", "explain_ctr"),
+    "lab.review.api": ("review_ctr_terms",),
+    "lab.retrieval.api": ("index_catalog", "search", "evaluate_search"),
+    "lab.estimators": ("TextEmbedder", "ClickClassifier"),
+    "lab.storage.listing": ("list_runs", "remove_runs"),
+    "lab.thesis.demo.trainer": ("train_demo",),
     "lab.course.copies": ("open_notebooks",),
     "lab.dashboard.server": ("open_app",),
 }

@@ -9,10 +9,10 @@ from hypothesis import settings
 
 import lab
 from lab.cli import main
-from lab.data.lists import codespell
-from lab.embeddings import pretrained
-from lab.experiments.embeddings import embedding_jobs
-from lab.experiments.presets import PRESETS
+from lab.embeddings.pretrained import everyday
+from lab.readers.lists import codespell
+from lab.thesis.presets import PRESETS
+from lab.thesis.training.word_vectors import embedding_jobs
 
 settings.register_profile("lab", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("lab")
@@ -35,8 +35,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-    monkeypatch.setattr(pretrained, "SUBWORD_CORPUS", "tiny")
-    monkeypatch.setattr(pretrained, "SUBWORD_SETTINGS", PRESETS["tiny"].training | {"buckets": PRESETS["tiny"].buckets})
+    monkeypatch.setattr(everyday, "SUBWORD_CORPUS", "tiny")
+    monkeypatch.setattr(everyday, "SUBWORD_SETTINGS", PRESETS["tiny"].training | {"buckets": PRESETS["tiny"].buckets})
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 
@@ -68,7 +68,7 @@ def demo_run(trained_home):
 
 @pytest.fixture(scope="session")
 def _error_model(tmp_path_factory):
-    from lab.embeddings.retrofit.correcting import outcomes_of
+    from lab.embeddings.retrofit.correctors import outcomes_of
 
     pairs = codespell.part("codespell-fit")[::10]
     with pytest.MonkeyPatch.context() as patch:
@@ -79,7 +79,7 @@ def _error_model(tmp_path_factory):
 @pytest.fixture
 def one_error_model(_error_model, monkeypatch):
     """The account review would fit its error model again in each test's empty lab. This one is fitted on a tenth."""
-    monkeypatch.setattr("lab.evaluation.review.spellings.outcomes_for", lambda _: _error_model)
+    monkeypatch.setattr("lab.review.words.typos.outcomes_for", lambda _: _error_model)
 
 
 @pytest.fixture(scope="session")

@@ -16,9 +16,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.data.lists import reading
-from lab.data.tables.writing import write_table
-from lab.places import bundled
+from lab.readers.lists import word_lists
+from lab.readers.tables.writing import write_table
+from lab.storage.places import bundled
 
 DAMAGE = st.tuples(st.floats(0, 1), st.binary(max_size=4), st.booleans())
 reusing_the_folder = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -51,7 +51,7 @@ def samples(tmp_path_factory):
     [(f"vectors.{suffix}", lab.load) for suffix in ("vec", "bin", "parquet")]
     + [(f"clicks.{suffix}", read_clicks) for suffix in ("csv", "xlsx", "parquet", "csv.gz")]
     + [
-        (name, getattr(reading, f"read_{name[:-4]}"))
+        (name, getattr(word_lists, f"read_{name[:-4]}"))
         for name in ("misspellings.csv", "similarity.csv", "analogies.txt")
     ],
 )

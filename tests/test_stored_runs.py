@@ -12,10 +12,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.embeddings.encoder import encoder_identity
-from lab.evaluation.clicks.scoring import ClickResults
-from lab.evaluation.search.results import SearchResults
-from lab.runs import open_run
+from lab.ctr.evaluation.scoring import ClickResults
+from lab.embeddings.pretrained.encoder import encoder_identity
+from lab.retrieval.evaluation.results import SearchResults
+from lab.storage.runs import open_run
 
 FIXTURES = Path(__file__).parent / "fixtures" / "format-1"
 ENCODER = FIXTURES.parent / "letter-encoder"  # an untrained BERT of one layer

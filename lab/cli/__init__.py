@@ -11,7 +11,7 @@ import typer
 from lab.cli import analysis, clicks, embeddings, experiments, misspellings, review, search, shards, training, workspace
 from lab.cli.common import printable
 from lab.errors import LabError, LabWarning
-from lab.tallies import reports
+from lab.readers.row_counts import reports
 
 app = typer.Typer(
     help="Embedding Lab: word embeddings for web search and advertising. Start with `lab demo`.",
@@ -34,7 +34,7 @@ app.add_typer(search.commands, name="search")
 
 @app.callback()
 def _before_any_command() -> None:
-    from lab.drafts import clear_leftovers
+    from lab.storage.drafts import clear_leftovers
 
     clear_leftovers()
 

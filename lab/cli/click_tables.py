@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from lab.cli.common import print_frame, print_table
-from lab.ctr.models.registry import title_of
-from lab.figures.numbers import number
+from lab.plotting.numbers import number
+from lab.plotting.styles import title_of
 
 if TYPE_CHECKING:
-    from lab.evaluation.clicks.scoring import ClickResults
+    from lab.ctr.evaluation.scoring import ClickResults
 
 
 def as_record(results: "ClickResults") -> dict[str, Any]:
@@ -25,8 +25,8 @@ def as_record(results: "ClickResults") -> dict[str, Any]:
 
 
 def print_results(results: "ClickResults", curves: bool) -> None:
-    from lab.evaluation.clicks import within_tests
-    from lab.figures.tables import click_scores, scores_within_tests
+    from lab.ctr.evaluation import within_tests
+    from lab.ctr.figures.score_tables import click_scores, scores_within_tests
 
     summary, simulated = results.summary, "simulated " if results.simulated else ""
     impressions, clicks = (int(summary[total].iloc[0]) for total in ("impressions", "clicks"))
@@ -54,7 +54,7 @@ def print_results(results: "ClickResults", curves: bool) -> None:
 
 def print_inputs(results: "ClickResults") -> None:
     """For the lab's own models: what made a user's scores is unknown."""
-    from lab.figures import model_inputs
+    from lab.ctr.figures import model_inputs
 
     title = model_inputs.TITLE + " (simulated clicks)" * results.simulated
     print_frame(title, model_inputs.inputs_and_scores(results.summary, results.positions), text_columns=2)

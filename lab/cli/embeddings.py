@@ -8,7 +8,7 @@ from typer.core import TyperCommand
 
 import lab
 from lab.cli.common import MODEL, FirstWords, Json, Model, print_json, print_table
-from lab.figures.numbers import difference, number, word_score
+from lab.plotting.numbers import difference, number, word_score
 
 commands = typer.Typer()
 

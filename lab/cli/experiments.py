@@ -29,24 +29,24 @@ def experiment(
     as_json: Json = False,
 ) -> None:
     """Run an experiment of the thesis. After an interruption, it goes on where it stopped."""
-    from lab.embeddings.encoder import EncoderUnavailableError
-    from lab.experiments import index
-    from lab.figures.tables import readable
+    from lab.embeddings.pretrained.encoder import EncoderUnavailableError
+    from lab.plotting.tables import readable
+    from lab.thesis import registry
 
     if name is None:
         listed = lab.list_experiments()
         if as_json:
             return print_json(listed.to_dict("records"))
         return print_frame("Experiments", listed, text_columns=3)
-    groups = index.groups()
-    check_choice("experiment", name, (*index.experiments(), *groups))
+    groups = registry.groups()
+    check_choice("experiment", name, (*registry.experiments(), *groups))
     results = {}
     for member in groups.get(name, [name]):
         options = {"text": text, "encoder": encoder}
         if name in groups:  # a group runs what it can, and gives each option to the experiment that takes it
-            declared = index.named(member)
+            declared = registry.named(member)
             lacking = "" if reference else declared.lacks()
-            if reference and not index.has_reference(member):
+            if reference and not registry.has_reference(member):
                 lacking = "No reference result of it comes with the lab."
             if lacking:
                 warn(f"Skipped {member}. {lacking}")

@@ -66,7 +66,7 @@ def correct(
 
     It also splits and joins words. Numbers, codes and rightly spelled words stay as they are.
     """
-    from lab.data.tables.writing import check_writable, write_table
+    from lab.readers.tables.writing import check_writable, write_table
 
     files = _as_files(texts)
     target = check_writable(out) if out else None

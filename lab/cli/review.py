@@ -11,7 +11,7 @@ from lab.cli.clicks import Columns, DateFormat, Log, mapping
 from lab.cli.common import Json, print_frame, print_json, printable, setting
 
 if TYPE_CHECKING:
-    from lab.evaluation.review.review import Review
+    from lab.review.review import Review
 
 commands = typer.Typer()
 _OUT = "A workbook (.xlsx) or a web page (.html). A .csv, .tsv or .parquet file gets the words and variants."
@@ -32,7 +32,7 @@ def terms(
     as_json: Json = False,
 ) -> None:
     """Review an account's search terms: their themes, and what to exclude, to add and to untangle."""
-    from lab.report.review.wording import summary
+    from lab.review.output.wording import summary
 
     check_range("top", top, 1, 10**9, whole=True)
     if no_vectors and vectors:
@@ -58,9 +58,9 @@ def terms(
 
 
 def _print_findings(review: "Review", top: int) -> None:
-    from lab.evaluation.review.review import TO_EXCLUDE
-    from lab.figures.review import candidate_rows, result_rows
-    from lab.report.review.wording import TITLES, main_exclusions
+    from lab.review.output.figures import candidate_rows, result_rows
+    from lab.review.output.wording import TITLES, main_exclusions
+    from lab.review.review import TO_EXCLUDE
 
     simulated = " (simulated clicks)" * review.simulated
     found = {action: review.candidates_to(action) for action in TITLES} | {TO_EXCLUDE: main_exclusions(review)}
@@ -78,9 +78,8 @@ def _print_findings(review: "Review", top: int) -> None:
 
 
 def _print_terms(review: "Review", top: int) -> None:
-    from lab.figures.review import verdicts
-    from lab.figures.tables import term_rows
-    from lab.report.review.wording import leading_terms
+    from lab.review.output.figures import term_rows, verdicts
+    from lab.review.output.wording import leading_terms
 
     tables = {"Words": review.words, "Groups of spelling variants": review.variants, "Phrases": review.phrases}
     for title, table in tables.items():

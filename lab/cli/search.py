@@ -10,7 +10,7 @@ from lab.cli.clicks import mapping
 from lab.cli.common import Json, RunOut, print_frame, print_json, print_table, printable, setting
 
 if TYPE_CHECKING:
-    from lab.evaluation.search.results import SearchResults
+    from lab.retrieval.evaluation.results import SearchResults
 
 commands = typer.Typer(help="Search a catalog, and compare rankers on it.", no_args_is_help=True)
 Catalog = Annotated[str, Argument(help="A table with id, title and maybe description; or a BEIR folder.")]
@@ -49,7 +49,7 @@ def query(
     as_json: Json = False,
 ) -> None:
     """Give each query's hits, and the correction that was made."""
-    from lab.data.text.tokens import tokenize
+    from lab.readers.text.tokens import tokenize
 
     table = lab.search(run, queries, k)
     if as_json:
@@ -98,8 +98,8 @@ def evaluate(
         about = {"leaders": leaders, "indexed": results.indexed, "notes": results.notes, "run": str(results.path)}
         return print_json(records | about)
 
-    from lab.evaluation.search.results import BASELINE, NDCG
-    from lab.figures.search import finding, query_changes
+    from lab.retrieval.evaluation.figures import finding, query_changes
+    from lab.retrieval.evaluation.results import BASELINE, NDCG
 
     _print_scores(results)
     for verb in ("gain", "lose"):
@@ -111,7 +111,7 @@ def evaluate(
 
 
 def _print_scores(results: "SearchResults") -> None:
-    from lab.figures.search import ranker_costs, ranker_scores
+    from lab.retrieval.evaluation.figures import ranker_costs, ranker_scores
 
     for segment, count in results.summary.groupby("segment", sort=False)["queries"].first().items():
         print_frame(f"{str(segment).capitalize()} queries: {count:,}", ranker_scores(results.summary, str(segment)))

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import lab
 from lab.cli.common import Json, print_json, print_table, setting
-from lab.places import home
+from lab.storage.places import home
 
 commands = typer.Typer()
 
@@ -27,8 +27,8 @@ def demo(
     """Train the demo's missing models, and serve the app meanwhile."""
     if not train_only:
         return lab.open_app(port=port, browser=not no_open, preset=preset, train=True)
-    from lab.experiments.everyday import why_skipped
-    from lab.experiments.presets import find_preset
+    from lab.thesis.demo.everyday_model import why_skipped
+    from lab.thesis.presets import find_preset
 
     trained = lab.train_demo(preset)
     which = "every other model" if why_skipped(find_preset(preset)) else "every model"

@@ -7,15 +7,19 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from lab.ctr.explaining import anatomy
+from lab.ctr.figures import matcher_charts, score_charts
 from lab.ctr.matchers.deep import DeepModel
 from lab.ctr.models import registry
+from lab.embeddings.figures import training_charts
 from lab.errors import LabError
-from lab.evaluation.clicks import anatomy
-from lab.evaluation.search.results import NDCG
-from lab.figures import clicks, comparisons, matchers, search, steps
-from lab.figures.theme import BLUE, GRAY, GREEN, ORANGE, PINK, RED, SKY, finish, plain
-from lab.places import PathLike
-from lab.runs import CLICK_MODEL, open_run
+from lab.plotting import comparisons
+from lab.plotting.styles import BLUE, GRAY, GREEN, ORANGE, PINK, RED, SKY
+from lab.plotting.theme import finish, plain
+from lab.retrieval.evaluation import figures
+from lab.retrieval.evaluation.results import NDCG
+from lab.storage.places import PathLike
+from lab.storage.runs import CLICK_MODEL, open_run
 
 _COLORS = (BLUE, RED, GREEN, ORANGE, PINK, SKY, GRAY)
 _MARKERS = ("circle", "diamond", "triangle-up", "square", "star", "cross", "x")
@@ -69,7 +73,7 @@ def _titled(figure: go.Figure, title: str, x: str, y: str, height: int) -> go.Fi
 def plot_step(vectors: Mapping[str, tuple[np.ndarray, np.ndarray]], title: str) -> go.Figure:
     """Up to four named vectors of two dimensions, each with the move that a gradient step gives it."""
     arrays = {name: (np.asarray(before), np.asarray(move)) for name, (before, move) in vectors.items()}
-    return steps.gradient_step(arrays, plain(title))
+    return training_charts.gradient_step(arrays, plain(title))
 
 
 def plot_differences(found: pd.DataFrame, title: str) -> go.Figure:
@@ -86,7 +90,7 @@ def plot_differences(found: pd.DataFrame, title: str) -> go.Figure:
 
 def plot_auc(summary: pd.DataFrame, title: str) -> go.Figure:
     """The `summary` of `lab.evaluate_ctr` or `lab.compare_ctr`, with the best model on top."""
-    return clicks.ranking(summary, plain(title))
+    return score_charts.ranking(summary, plain(title))
 
 
 def plot_matcher(run: PathLike, rows: pd.DataFrame) -> go.Figure:
@@ -96,19 +100,19 @@ def plot_matcher(run: PathLike, rows: pd.DataFrame) -> go.Figure:
     title = registry.declaration_of(opened).title
     if not isinstance(model, DeepModel):
         raise LabError(f"{title} has no layers to draw. Give a run of one of the four deep matchers.")
-    return matchers.diagram(anatomy.stages(model, rows.head(1)), title)
+    return matcher_charts.diagram(anatomy.stages(model, rows.head(1)), title)
 
 
 def plot_explanation(effects: pd.DataFrame) -> go.Figure:
     """What `lab.explain_ctr` gives."""
-    return matchers.explanation(effects)
+    return matcher_charts.explanation(effects)
 
 
 def plot_terms(terms: pd.DataFrame) -> go.Figure:
     """Some rows of the `words` of `lab.review_ctr_terms`."""
-    return clicks.term_ratios(terms)
+    return score_charts.term_ratios(terms)
 
 
 def plot_rankers(found: pd.DataFrame, title: str) -> go.Figure:
     """Each ranker's nDCG@10, on misspelled and on clean queries. `found` comes from `compare_rankers`."""
-    return search.ranker_chart(found, NDCG, plain(title))
+    return figures.ranker_chart(found, NDCG, plain(title))

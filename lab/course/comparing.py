@@ -7,14 +7,14 @@ import pandas as pd
 
 from lab.checks import check_choice
 from lab.errors import LabError
-from lab.evaluation.search.comparison import metrics_of
-from lab.evaluation.search.results import BASELINE, DEPTH, SearchResults, summarize
-from lab.experiments import everyday, shop
-from lab.experiments.presets import find_preset
-from lab.experiments.scoring import scores_on
-from lab.places import PathLike
-from lab.retrieval.engine import grades_by_query
-from lab.runs import VECTORS, open_run
+from lab.retrieval.evaluation.comparison import metrics_of
+from lab.retrieval.evaluation.results import BASELINE, DEPTH, SearchResults, summarize
+from lab.retrieval.searcher import grades_by_query
+from lab.storage.places import PathLike
+from lab.storage.runs import VECTORS, open_run
+from lab.thesis.demo import everyday_model, shop
+from lab.thesis.presets import find_preset
+from lab.thesis.training.word_scores import scores_on
 
 
 def compare_seeds(runs: Mapping[str, Sequence[PathLike]], benchmarks: Sequence[str]) -> pd.DataFrame:
@@ -42,7 +42,7 @@ def compare_rankers(
     A ranker gives a query's hits as rows of the catalog, the best first. `beside` names more of the lab's own.
     """
     preset = find_preset()
-    everyday.settle(preset)
+    everyday_model.settle(preset)
     scored = SearchResults.load(shop.shop_comparison(preset).run()).queries
     judgments = shop.material(preset).judgments()
     assert judgments is not None

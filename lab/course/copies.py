@@ -14,8 +14,8 @@ from itertools import count
 from pathlib import Path
 
 from lab.errors import LabError, warn
-from lab.outputs import replacing
-from lab.places import PathLike, bundled
+from lab.storage.outputs import replacing
+from lab.storage.places import PathLike, bundled
 
 EDITION = "lab_edition"  # the key in a notebook's metadata
 EARLIER = "earlier"  # the folder that older copies move to

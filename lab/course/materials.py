@@ -9,14 +9,15 @@ import pandas as pd
 
 from lab.checks import check_choice
 from lab.ctr.models.registry import CLICK_MODELS
-from lab.data.lists.reading import read_misspellings
-from lab.data.text.corpora import find_corpus
 from lab.embeddings.vectors import Vectors, from_run
-from lab.experiments import clicks, everyday
-from lab.experiments import shop as demo_shop
-from lab.experiments.embeddings import MODELS, trained_vectors
-from lab.experiments.presets import find_preset
-from lab.places import bundled
+from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.text.corpora import find_corpus
+from lab.storage.places import bundled
+from lab.thesis.demo import everyday_model
+from lab.thesis.demo import shop as demo_shop
+from lab.thesis.presets import find_preset
+from lab.thesis.training import click_models
+from lab.thesis.training.word_vectors import MODELS, trained_vectors
 
 
 def corpus_name() -> str:
@@ -39,8 +40,8 @@ def demo_vectors(*names: str) -> dict[str, Vectors]:
 def everyday_vectors() -> Vectors:
     """The demo's best vectors for what people type: `everyday`, or `retrofit` where the hub is out of reach."""
     preset = find_preset()
-    everyday.settle(preset)
-    return from_run(everyday.everyday_or_stand_in(preset).run())
+    everyday_model.settle(preset)
+    return from_run(everyday_model.everyday_or_stand_in(preset).run())
 
 
 def misspellings(part: str) -> pd.DataFrame:
@@ -52,16 +53,16 @@ def misspellings(part: str) -> pd.DataFrame:
 def click_log() -> tuple[pd.DataFrame, pd.DataFrame]:
     """The simulated log's earlier period, which the demo's click models learn from, and its later one."""
     preset = find_preset()
-    rows = clicks.log_job(preset).run().table("log")
+    rows = click_models.log_job(preset).run().table("log")
     rows = rows.rename(columns={"click": "clicks"}).assign(impressions=1)
-    cut = len(clicks.periods(preset).earlier)  # the rows are in order of time
+    cut = len(click_models.periods(preset).earlier)  # the rows are in order of time
     return rows[:cut].copy(), rows[cut:].reset_index(drop=True)
 
 
 def click_model(name: str) -> Path:
     """The run of a click model that has learned from the earlier period, for `lab.predict_ctr`."""
     check_choice("model", name, tuple(CLICK_MODELS))
-    return clicks.model_run(find_preset(), name).path
+    return click_models.model_run(find_preset(), name).path
 
 
 def shop() -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -73,7 +74,7 @@ def shop() -> tuple[pd.DataFrame, pd.DataFrame]:
 def shop_index() -> Path:
     """The run that has indexed the shop, for `lab.search`."""
     preset = find_preset()
-    everyday.settle(preset)
+    everyday_model.settle(preset)
     return demo_shop.shop_index(preset).run().path
 
 

@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 from IPython.display import HTML, Markdown, display
 
-from lab.evaluation.search.results import ALL
-from lab.experiments.outcome import Outcome
-from lab.figures.search import ranker_scores
-from lab.figures.tables import click_scores, readable
+from lab.ctr.figures.score_tables import click_scores
+from lab.plotting.tables import readable
+from lab.retrieval.evaluation.figures import ranker_scores
+from lab.retrieval.evaluation.results import ALL
+from lab.thesis.outcome import Outcome
 
 
 def source(*objects: Any) -> None:

@@ -13,10 +13,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
-from lab.ctr import logistic
+from lab.ctr.logs.splits import counts
 from lab.ctr.models.base import Trained
-from lab.data.clicks.splits import counts
-from lab.runs import Contents, Run
+from lab.matching import logistic
+from lab.storage.runs import Contents, Run
 
 
 def _logits(rates: list[np.ndarray]) -> np.ndarray:

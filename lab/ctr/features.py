@@ -16,10 +16,10 @@ from sklearn.feature_extraction import FeatureHasher
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from lab.ctr.pairs import Pairs
-from lab.data.clicks.table import AD_TEXT
-from lab.data.text.tokens import tokenize
-from lab.runs import Run, reading
+from lab.ctr.logs.click_table import AD_TEXT
+from lab.ctr.logs.pairs import Pairs
+from lab.readers.text.tokens import tokenize
+from lab.storage.runs import Run, reading
 
 BUCKETS = 1 << 20
 WORD_PAIR_BUCKETS = 1 << 18

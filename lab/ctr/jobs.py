@@ -5,21 +5,21 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from lab.compute.resources import Resources
-from lab.compute.torchrun import Cluster
+from lab.ctr.logs.click_table import CONTEXT, ClickTable
+from lab.ctr.logs.column_names import SIDES
+from lab.ctr.logs.shards import Shards
+from lab.ctr.logs.splits import Split, counts, for_training, sides_of
+from lab.ctr.logs.trials import has_tests
 from lab.ctr.models.base import ClickModel, Trained, Training
 from lab.ctr.models.registry import declaration_of, versions
 from lab.ctr.settings import ClickSettings
-from lab.data.clicks.columns import SIDES
-from lab.data.clicks.shards import Shards
-from lab.data.clicks.splits import Split, counts, for_training, sides_of
-from lab.data.clicks.table import CONTEXT, ClickTable
-from lab.data.clicks.trials import has_tests
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
 from lab.metrics.auc import auc, log_loss
-from lab.progress import Report, bar, silent
-from lab.runs import CLICK_MODEL, Contents, Recipe, Run
+from lab.runtime.progress import Report, bar, silent
+from lab.runtime.resources import Resources
+from lab.runtime.torchrun import Cluster
+from lab.storage.runs import CLICK_MODEL, Contents, Recipe, Run
 
 MOST_POSITIONS = 200
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
-from lab.data.text.tokens import tokenize
+from lab.readers.text.tokens import tokenize
 
 
 @dataclass(frozen=True)

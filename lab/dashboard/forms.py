@@ -11,12 +11,12 @@ from lab.dashboard.frame import task_button, task_outcome, view
 from lab.dashboard.messages import TEXT_FIELD, TRAINING_FIELDS, for_page
 from lab.dashboard.models import name_of, saved_runs, with_origin
 from lab.dashboard.widgets import row, stop
-from lab.data.text.columns import ColumnNeededError
-from lab.data.text.corpora import find_corpus
 from lab.embeddings.methods import METHODS, configure
 from lab.embeddings.settings import Training
 from lab.errors import LabError
-from lab.runs import VECTORS
+from lab.readers.text.corpora import find_corpus
+from lab.readers.text.text_columns import ColumnNeededError
+from lab.storage.runs import VECTORS
 
 _UNCHOSEN = "(choose one)"
 

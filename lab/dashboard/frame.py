@@ -9,9 +9,9 @@ from lab.dashboard import address, tasks
 from lab.dashboard.messages import for_page
 from lab.dashboard.widgets import plain
 from lab.errors import LabError
-from lab.experiments.demo import steps
-from lab.experiments.presets import DEMO_PRESETS, Preset, find_preset
-from lab.experiments.trainer import channel, start_child
+from lab.thesis.demo.steps import steps
+from lab.thesis.demo.trainer import channel, start_child
+from lab.thesis.presets import DEMO_PRESETS, Preset, find_preset
 
 _STYLE = """<style>
 .stMainBlockContainer {padding: 3.2rem 2.5rem 3rem}  /* for a screen of 720 lines */

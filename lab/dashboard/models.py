@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from lab import runs
 from lab.ctr.models.base import Trained
 from lab.ctr.models.registry import load
 from lab.dashboard.address import choices
@@ -17,16 +16,18 @@ from lab.dashboard.messages import for_page
 from lab.dashboard.names import name_for
 from lab.dashboard.server import EXTRA_RUNS
 from lab.dashboard.widgets import stop
-from lab.data.text.offensive import offensive_words
+from lab.embeddings.exploring.allowed import allowed_words
 from lab.embeddings.methods import METHODS
+from lab.embeddings.pretrained.everyday import VARIATION
 from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import LabError
-from lab.evaluation.words.allowed import allowed_words
-from lab.experiments import shop
-from lab.experiments.embeddings import VARIATION, embedding_jobs
-from lab.experiments.everyday import EVERYDAY, everyday_jobs
-from lab.experiments.presets import find_preset
-from lab.runs import VECTORS, Run
+from lab.readers.text.offensive import offensive_words
+from lab.storage import runs
+from lab.storage.runs import VECTORS, Run
+from lab.thesis.demo import shop
+from lab.thesis.demo.everyday_model import EVERYDAY, everyday_jobs
+from lab.thesis.presets import find_preset
+from lab.thesis.training.word_vectors import embedding_jobs
 
 _MADE_OTHERWISE = {"retrofit": "Frozen vectors and a speller (ours)", "imported": "From a vector file"}
 BY_ID = {Run: lambda run: run.id}  # for Streamlit's caches

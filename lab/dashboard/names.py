@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from lab.outputs import replacing
-from lab.places import home
-from lab.runs import Run
+from lab.storage.outputs import replacing
+from lab.storage.places import home
+from lab.storage.runs import Run
 
 
 def _file(run: Run) -> Path:

@@ -6,11 +6,11 @@ import streamlit as st
 from lab.dashboard.address import choice
 from lab.dashboard.frame import task_button, task_outcome
 from lab.dashboard.widgets import chart, download, plain
-from lab.experiments import index
-from lab.experiments.declaration import Panel
-from lab.experiments.outcome import Outcome
-from lab.experiments.presets import find_preset
-from lab.figures.tables import readable
+from lab.plotting.tables import readable
+from lab.thesis import registry
+from lab.thesis.declaration import Panel
+from lab.thesis.outcome import Outcome
+from lab.thesis.presets import find_preset
 
 REFERENCE = "Reference"
 OWN = "Your runs"
@@ -32,19 +32,19 @@ def choose_source(has_own: bool, *others: str, default: str | None = None) -> st
 
 def has_own(panels: dict[str, Panel]) -> bool:
     """Whether the user has run the first experiment of a view."""
-    return index.saved_at(next(iter(panels)), find_preset()) is not None
+    return registry.saved_at(next(iter(panels)), find_preset()) is not None
 
 
 @st.cache_resource(max_entries=60, show_spinner=False)
 def _outcome(name: str, preset: str | None, saved_at: float | None) -> Outcome | None:
-    return index.shipped(name) if preset is None else index.saved(name, find_preset(preset))
+    return registry.shipped(name) if preset is None else registry.saved(name, find_preset(preset))
 
 
 def outcome_of(name: str, source: str) -> Outcome | None:
     if source == REFERENCE:
         return _outcome(name, None, None)
     preset = find_preset()
-    return _outcome(name, preset.name, index.saved_at(name, preset))
+    return _outcome(name, preset.name, registry.saved_at(name, preset))
 
 
 @st.cache_resource(max_entries=60, show_spinner=False, hash_funcs={Outcome: id})
@@ -61,7 +61,7 @@ def experiment(name: str, source: str, captions: dict[str, str]) -> None:
     """The figures that `captions` names, each with its sentence on how to read it. The tables fold out below."""
     outcome = outcome_of(name, source)
     if outcome is None and source == REFERENCE:
-        st.info(f"No reference result of “{plain(index.named(name).title)}” comes with the lab. Choose “{OWN}”.")
+        st.info(f"No reference result of “{plain(registry.named(name).title)}” comes with the lab. Choose “{OWN}”.")
         return
     if outcome is None:
         _offer(name)
@@ -80,7 +80,7 @@ def experiment(name: str, source: str, captions: dict[str, str]) -> None:
 
 
 def _offer(name: str) -> None:
-    about = index.named(name)
+    about = registry.named(name)
     label = f"Running {name}"
     preset = find_preset().name
     lacking = about.lacks()

@@ -11,14 +11,14 @@ from pathlib import Path
 
 from streamlit.web import bootstrap
 
-from lab.api.vectors import as_run
 from lab.checks import check_range
+from lab.embeddings.api.querying import as_run
 from lab.errors import LabError
-from lab.experiments.demo import steps
-from lab.experiments.presets import DEMO_PRESETS, find_preset
-from lab.experiments.trainer import start_child
-from lab.places import PathLike, bundled
-from lab.runs import open_run
+from lab.storage.places import PathLike, bundled
+from lab.storage.runs import open_run
+from lab.thesis.demo.steps import steps
+from lab.thesis.demo.trainer import start_child
+from lab.thesis.presets import DEMO_PRESETS, find_preset
 
 HOST = "127.0.0.1"
 EXTRA_RUNS = "LAB_APP_RUNS"  # the variable that hands `runs` to the pages

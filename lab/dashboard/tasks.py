@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 import lab
-from lab.background import Channel, Status, as_child
 from lab.errors import LabError, LabWarning
-from lab.progress import listening
-from lab.tallies import reports
+from lab.readers.row_counts import reports
+from lab.runtime.background import Channel, Status, as_child
+from lab.runtime.progress import listening
 
 channel = Channel("task")
 

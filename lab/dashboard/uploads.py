@@ -5,8 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
-from lab.outputs import replacing
-from lab.places import home
+from lab.storage.outputs import replacing
+from lab.storage.places import home
 
 CLICKS, CATALOG, CORPUS, VECTOR_FILE, MISSPELLINGS, SIMILARITY, ANALOGIES = KINDS = (
     "Click log",

@@ -10,12 +10,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lab.data.files import table_checksum
-from lab.data.tables.writing import spreadsheet_csv
-from lab.embeddings.pretrained import stand_in_note
+from lab.embeddings.pretrained.everyday import stand_in_note
 from lab.errors import LabWarning
-from lab.runs import Recipe
-from lab.tallies import reports
+from lab.readers.files import table_checksum
+from lab.readers.row_counts import reports
+from lab.readers.tables.writing import spreadsheet_csv
+from lab.storage.runs import Recipe
 
 
 def plain(text: str) -> str:

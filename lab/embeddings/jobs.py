@@ -4,11 +4,6 @@ import secrets
 
 import pandas as pd
 
-from lab.compute.resources import Resources
-from lab.compute.torchrun import Cluster
-from lab.data.files import table_checksum
-from lab.data.lists.reading import WordList, read_misspellings
-from lab.data.text.corpora import Source
 from lab.embeddings.corpus.cache import encoded
 from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.engine.choice import choose_engine
@@ -18,9 +13,14 @@ from lab.embeddings.methods.edits import code_checksum
 from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.vectors import Trained, to_contents
 from lab.errors import LabError, warn
-from lab.progress import Report, bar
-from lab.runs import ONCE, VECTORS, Contents, Job, Recipe
+from lab.readers.files import table_checksum
+from lab.readers.lists.word_lists import WordList, read_misspellings
+from lab.readers.text.corpora import Source
+from lab.runtime.progress import Report, bar
+from lab.runtime.resources import Resources
+from lab.runtime.torchrun import Cluster
 from lab.spelling import error_model
+from lab.storage.runs import ONCE, VECTORS, Contents, Job, Recipe
 
 DEFAULT_MISSPELLINGS = "codespell-fit"
 

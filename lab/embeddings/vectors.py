@@ -15,14 +15,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lab.checks import check_range
-from lab.data.text.tokens import MAX_WORD_LENGTH, normalize, with_plain_i
 from lab.embeddings.ngrams import ngram_rows
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.speller import LAYERS, Speller
 from lab.embeddings.settings import Subwords
 from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked_words, zipf_counts
 from lab.errors import UnknownWordError
-from lab.runs import Contents, Run, reading
+from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize, with_plain_i
+from lab.storage.runs import Contents, Run, reading
 
 Status = Literal["known", "composed", "unknown"]
 

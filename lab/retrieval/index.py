@@ -11,15 +11,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lab.ctr.soft_match.lexicon import Lexicon
-from lab.data.text.tokens import MAX_WORD_LENGTH, tokenize
-from lab.embeddings.retrofit.correcting import correct_texts, corrector_of
+from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
-from lab.progress import bar
-from lab.retrieval.meanings import Meanings
+from lab.matching.weighted_words import Lexicon
+from lab.readers.text.tokens import MAX_WORD_LENGTH, tokenize
+from lab.retrieval.document_vectors import Meanings
 from lab.retrieval.postings import Postings, trigrams
-from lab.runs import Contents, Run
+from lab.runtime.progress import bar
+from lab.storage.runs import Contents, Run
 
 MOST_WORDS = 100_000  # of a catalog that get vectors; a rarer one is matched by its spelling alone
 TITLE_WORDS = 32  # whose trigrams are indexed

@@ -13,7 +13,7 @@ from itertools import count
 import numpy as np
 import pandas as pd
 
-from lab.runs import Contents, Run
+from lab.storage.runs import Contents, Run
 
 K1 = 1.2
 B = 0.75

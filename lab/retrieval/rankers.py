@@ -7,10 +7,10 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from lab.data.text.tokens import tokenize
 from lab.embeddings.vectors import Vectors, unit
+from lab.readers.text.tokens import tokenize
+from lab.retrieval.document_vectors import Meanings
 from lab.retrieval.index import Index, word_counts
-from lab.retrieval.meanings import Meanings
 from lab.retrieval.postings import trigrams
 
 BLEND = {"words": 0.5, "trigrams": 0.3, "meaning": 0.2}  # chosen on Home Depot's training queries

@@ -12,13 +12,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from lab.ctr.soft_match.pooling import MOST_QUERY_WORDS, MOST_TEXT_WORDS, Texts, pooled
-from lab.ctr.trees import Trees, boost
-from lab.data.text.tokens import tokenize
+from lab.matching.pooling import MOST_QUERY_WORDS, MOST_TEXT_WORDS, Texts, pooled
+from lab.matching.trees import Trees, boost
 from lab.metrics.retrieval import ndcg
+from lab.readers.text.tokens import tokenize
 from lab.retrieval.index import Index
 from lab.retrieval.rankers import Hits, best, likenesses
-from lab.runs import Contents, Run
+from lab.storage.runs import Contents, Run
 
 CANDIDATES = 40
 FEWEST_QUERIES = 16  # to learn from

@@ -6,7 +6,7 @@ of neighboring letters. An edit changes only a few bits, and counting the bits t
 
 import numpy as np
 
-from lab.compiling import compiled
+from lab.runtime.compiling import compiled
 from lab.spelling.letters import OTHER, Letters
 
 _FARTHEST = 255

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pandas as pd
 
-from lab.compiling import compiled
+from lab.runtime.compiling import compiled
 from lab.spelling.error_model import SWAP as SWAPPED
 from lab.spelling.error_model import align
 from lab.spelling.letters import CLASSES, EDGE, Letters, class_of

@@ -7,9 +7,9 @@ if it is a known typo or one slip away from a far more frequent word. No list of
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from lab.data.lists import codespell
-from lab.places import installed
+from lab.readers.lists import codespell
 from lab.spelling.language import ENGLISH, frequencies
+from lab.storage.places import installed
 
 _VOWELS = "aeiou"
 _KNOWN_LISTS = ("codespell-fit", "codespell-dev")

@@ -19,7 +19,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 from scipy.special import expit, logsumexp, softmax
 
-from lab.data.text.tokens import is_word, normalize
+from lab.readers.text.tokens import is_word, normalize
 from lab.spelling.candidates import most_alike, signatures
 from lab.spelling.channel import log_likelihoods, outcome_probabilities
 from lab.spelling.language import UNLISTED, language_of, log_frequencies

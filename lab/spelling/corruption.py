@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import regex
 from rapidfuzz.distance import OSA
 
-from lab.data.text.tokens import MAX_WORD_LENGTH
+from lab.readers.text.tokens import MAX_WORD_LENGTH
 from lab.spelling.error_model import ErrorModel
 from lab.spelling.keyboard import slip
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from lab.checks import check_choice
-from lab.data.text.tokens import normalize, with_plain_i
+from lab.readers.text.tokens import normalize, with_plain_i
 
 ENGLISH = "en"
 GERMAN = "de"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import regex
 
-from lab.data.text.tokens import MAX_WORD_LENGTH, normalize
+from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize
 
 _LETTERS = r"\p{L}[\p{L}\p{M}]*"
 # Between spaces: words, perhaps joined by hyphens or commas, in punctuation. Not `3m`, `ebay.com` or `doesn't`.

@@ -14,8 +14,8 @@ import psutil
 import pytest
 
 import lab
-from lab.experiments.demo import steps
-from lab.experiments.presets import find_preset
+from lab.thesis.demo.steps import steps
+from lab.thesis.presets import find_preset
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
@@ -77,7 +77,7 @@ def test_the_demo_serves_beside_a_busy_port_and_leaves_no_trainer(start, monkeyp
         port = int(printed(r"http://127.0.0.1:(\d+)")[1])
         assert port != busy.getsockname()[1]
     assert get(port, "/_stcore/health") == "ok"
-    (trainer,) = [child for child in demo.children() if "lab.experiments.trainer" in child.cmdline()]
+    (trainer,) = [child for child in demo.children() if "lab.thesis.demo.trainer" in child.cmdline()]
     demo.send_signal(getattr(signal, stop))
     demo.wait(120)
     eventually(lambda: gone(trainer))

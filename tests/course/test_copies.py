@@ -1,8 +1,6 @@
 """`lab notebooks` and a user's copies. `tests/cli/test_processes.py` serves them."""
 
-import shutil
 import warnings
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -10,14 +8,20 @@ import pytest
 import lab
 from lab.course.copies import copy_notebooks, shipped
 
-RELEASED = Path(__file__).parents[1] / "released" / "notebooks"
-
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.glob("*.ipynb")}
 
 
 SHIPPED = contents(shipped()[0].parent)
+
+
+def older_copies(folder):
+    """The first notebooks had no edition in their metadata."""
+    folder.mkdir()
+    for path in shipped()[:2]:
+        nbformat.write(nbformat.v4.new_notebook(), folder / path.name)
+    return folder
 
 
 def edit(path):
@@ -40,7 +44,7 @@ def test_an_edited_copy_of_the_current_edition_stays_and_is_not_called_older(tmp
 
 
 def test_the_released_copies_are_called_older_and_stay(tmp_path):
-    folder = Path(shutil.copytree(RELEASED, tmp_path / "course"))
+    folder = older_copies(tmp_path / "course")
     edit(folder / "02_skipgram.ipynb")
     before = contents(folder)
     with pytest.warns(lab.LabWarning, match=r"new versions of 01_tour.ipynb, 02_skipgram.ipynb.*--update"):
@@ -50,7 +54,7 @@ def test_the_released_copies_are_called_older_and_stay(tmp_path):
 
 @pytest.mark.parametrize("older", [b"", b"\xff\xfe\x00", b"[1]", b'{"metadata": {"lab_edition": "another"}}'])
 def test_each_update_keeps_the_older_copies_in_a_folder_of_its_own(tmp_path, capsys, older):
-    folder = Path(shutil.copytree(RELEASED, tmp_path / "course"))
+    folder = older_copies(tmp_path / "course")
     edit(folder / "02_skipgram.ipynb")
     first = contents(folder)
     (folder / "mine.ipynb").write_text("mine")

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from lab.ctr.features import Statistics, dense_features, word_pairs
-from lab.ctr.pairs import distinct_pairs
+from lab.ctr.logs.pairs import distinct_pairs
 
 LOG = pd.DataFrame(
     {

@@ -6,9 +6,9 @@ import pytest
 from driving import visit
 
 import lab
-from lab.api.vectors import as_run
 from lab.dashboard import uploads
-from lab.places import bundled
+from lab.embeddings.api.querying import as_run
+from lab.storage.places import bundled
 
 PAGES = sorted(file.stem for file in (Path(lab.__file__).parent / "dashboard" / "views").glob("[!_]*.py"))
 EXAMPLES = [

@@ -6,9 +6,9 @@ import pytest
 from driving import open_page, text_of
 
 import lab
-from lab.experiments import everyday, trainer
-from lab.experiments.demo import steps
-from lab.experiments.presets import PRESETS
+from lab.thesis.demo import everyday_model, trainer
+from lab.thesis.demo.steps import steps
+from lab.thesis.presets import PRESETS
 
 
 @pytest.fixture
@@ -17,33 +17,33 @@ def preset(monkeypatch):
     chosen = replace(PRESETS["tiny"], everyday_words=6000)
     monkeypatch.setitem(PRESETS, "tiny", chosen)
     monkeypatch.setattr(trainer, "steps", lambda _: [s for s in steps(chosen) if s.name in ("subword", "everyday")])
-    everyday.everyday_jobs.cache_clear()
+    everyday_model.everyday_jobs.cache_clear()
     yield chosen
-    everyday.everyday_jobs.cache_clear()
+    everyday_model.everyday_jobs.cache_clear()
 
 
 def connect(monkeypatch, folder):
-    monkeypatch.setattr("lab.embeddings.distilling.job.DEFAULT_ENCODER", folder)
-    everyday.everyday_jobs.cache_clear()
+    monkeypatch.setattr("lab.embeddings.pretrained.distilling.DEFAULT_ENCODER", folder)
+    everyday_model.everyday_jobs.cache_clear()
 
 
 def test_the_tiny_preset_has_a_stand_in():
     assert "everyday" not in [step.name for step in steps(PRESETS["tiny"])]
-    assert everyday.everyday_or_stand_in(PRESETS["tiny"]).recipe.name == "tiny-retrofit"
+    assert everyday_model.everyday_or_stand_in(PRESETS["tiny"]).recipe.name == "tiny-retrofit"
 
 
 def test_without_the_hub_the_demo_says_so_and_tries_again(preset, no_hub, cli, monkeypatch, tiny_encoder):
     code, out, err = cli("demo", "--train-only")
     assert code == 0 and out == "Trained subword.\n" and "skipped `everyday`" in err and "lab demo" in err
     assert all(step.done() for step in trainer.steps(preset))
-    assert everyday.everyday_or_stand_in(preset).recipe.name == "tiny-retrofit"
+    assert everyday_model.everyday_or_stand_in(preset).recipe.name == "tiny-retrofit"
     page = open_page("neighborhoods", word="water")
     assert "hub cannot be reached" in text_of(page.caption) and len(page.dataframe) == 1
     assert "every other model" in cli("demo", "--train-only")[1]
 
     connect(monkeypatch, tiny_encoder)
-    assert lab.train_demo() == ["everyday"] and not everyday.why_skipped(preset)
-    assert everyday.everyday_or_stand_in(preset).recipe.name == "everyday"
+    assert lab.train_demo() == ["everyday"] and not everyday_model.why_skipped(preset)
+    assert everyday_model.everyday_or_stand_in(preset).recipe.name == "everyday"
     assert lab.neighbors("everyday", "resturant", 1)["word"].tolist() == ["restaurant"]
 
 

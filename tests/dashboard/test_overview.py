@@ -4,12 +4,13 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.experiments import index, shop
-from lab.experiments.clicks import model_job
-from lab.experiments.presets import find_preset
-from lab.places import bundled
-from lab.report.findings import findings
-from lab.retrieval import engine
+from lab.retrieval import searcher
+from lab.storage.places import bundled
+from lab.thesis import registry
+from lab.thesis.demo import shop
+from lab.thesis.presets import find_preset
+from lab.thesis.report.findings import findings
+from lab.thesis.training.click_models import model_job
 from tests.dashboard.driving import charts, open_page, text_of
 
 
@@ -20,7 +21,7 @@ def test_the_box_gives_what_the_commands_give(demo_run):
     assert "cold :gray[~~watter~~] :green-background[**water**]" in shown
     assert f"**water**: {', '.join(lab.load(demo_run('retrofit')).neighbors('water')['word'][:3])}" in shown
 
-    found = engine.load(shop.shop_index(preset).run())
+    found = searcher.load(shop.shop_index(preset).run())
     first = found.index.documents["title"].iloc[found.rank("cold watter", 1).rows[0]]
     assert first in shown
 
@@ -41,5 +42,5 @@ def test_an_empty_lab_has_the_findings_and_says_what_the_box_waits_for():
     app = open_page("overview")
     assert text_of(app.caption).count("once its model is trained") == 4
     drawn = [chart["data"][0]["text"] for chart in charts(app)]
-    shipped = findings(lambda name: index.shipped(name) if name in index.experiments() else None)
+    shipped = findings(lambda name: registry.shipped(name) if name in registry.experiments() else None)
     assert drawn == [finding.bars["text"].tolist() for finding in shipped]

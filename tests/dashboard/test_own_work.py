@@ -6,11 +6,11 @@ import pytest
 from driving import charts, open_page, press, text_of, traces, visit
 
 import lab
-from lab.api.vectors import as_run
-from lab.background import Status
 from lab.dashboard import tasks, uploads
 from lab.dashboard.messages import for_page
-from lab.places import bundled
+from lab.embeddings.api.querying import as_run
+from lab.runtime.background import Status
+from lab.storage.places import bundled
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_a_run_can_be_named_and_removed():
 def test_an_own_list_is_scored_on_own_vectors_before_and_after_their_retrofit(topic_run):
     lab.export(topic_run, "shop.vec")
     as_run(example(uploads.VECTOR_FILE, "vectors.vec"))  # older, and so not chosen
-    retrofit = lab.runs.open_run(lab.retrofit(as_run("shop.vec").path, steps=2, buckets=100, threads=1))
+    retrofit = lab.storage.runs.open_run(lab.retrofit(as_run("shop.vec").path, steps=2, buckets=100, threads=1))
     uploads.keep(uploads.MISSPELLINGS, "mine.csv", b"bananna,banana\ngiutar,guitar\n")
     app = open_page("misspellings", pairs="mine.csv")
     assert traces(app)[:3] == ["shop", retrofit.recipe.name, "edit distance"]

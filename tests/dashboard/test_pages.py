@@ -6,17 +6,17 @@ from driving import charts, finish_task, open_page, press, traces
 
 import lab
 from lab.dashboard import uploads
-from lab.dashboard.sections import explore
-from lab.experiments import index
-from lab.experiments.clicks import click_results
-from lab.experiments.presets import find_preset
-from lab.places import bundled
+from lab.dashboard.sections.words import explore
+from lab.storage.places import bundled
+from lab.thesis import registry
+from lab.thesis.presets import find_preset
+from lab.thesis.training.click_models import click_results
 
 LOCAL = [("neighborhoods", name) for name in ("Neighbors", *explore.VIEWS)]
 LOCAL += [("policy", "A sentence"), ("misspellings", "Try a word"), ("clicks", "Playground")]
 BOTH = [("misspellings", "Scores"), ("misspellings", "Trade-off")]
 BOTH += [("clicks", name) for name in ("Frequency", "Segments", "Calibration")]
-PANELS = {(panel.page, panel.view) for each in index.experiments().values() for panel in each.panels}
+PANELS = {(panel.page, panel.view) for each in registry.experiments().values() for panel in each.panels}
 EXAMPLES = {
     uploads.CLICKS: "Compare the click models",
     uploads.CATALOG: "Index it, to search it",
@@ -64,7 +64,7 @@ def test_anything_can_be_typed(trained_home, typed, tables):
 
 def test_offensive_and_rare_words_are_hidden_as_asked(monkeypatch):
     Path("v.txt").write_text("cat 1 0\nshit 1 0.1\ndog 1 0.5\nbird 0 1\n")  # counts by Zipf's law: 20, 10, 6, 5
-    monkeypatch.setenv("LAB_APP_RUNS", str(lab.api.vectors.as_run("v.txt").path))
+    monkeypatch.setenv("LAB_APP_RUNS", str(lab.embeddings.api.querying.as_run("v.txt").path))
     app = open_page("neighborhoods", word="cat")
     assert app.dataframe[0].value["word"].tolist() == ["dog", "bird"]
     app.toggle[0].set_value(True)
@@ -88,7 +88,7 @@ def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(traine
     ]
     assert (
         len(examples)
-        and not examples["query"].isin(lab.experiments.clicks.periods(find_preset()).earlier["query"]).any()
+        and not examples["query"].isin(lab.thesis.training.click_models.periods(find_preset()).earlier["query"]).any()
     )
 
 

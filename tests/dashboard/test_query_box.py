@@ -2,8 +2,8 @@ from pathlib import Path
 
 from driving import open_page, text_of
 
-from lab.api.vectors import as_run
-from lab.dashboard.sections.correcting import marked, masked
+from lab.dashboard.sections.words.query_box import marked, masked
+from lab.embeddings.api.querying import as_run
 
 
 def test_changed_words_are_marked_and_the_users_text_stays_text():

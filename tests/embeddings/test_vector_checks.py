@@ -4,7 +4,7 @@ import pytest
 import torch
 
 import lab
-from lab.api.vectors import origin_of
+from lab.embeddings.api.querying import source_of
 
 WORDS = ["cat", "dog", "car"]
 ROWS = [[1.0, 0.0], [1.0, 0.5], [-1.0, 2.0]]
@@ -28,7 +28,7 @@ def test_whatever_holds_the_words_and_numbers_gives_the_same_vectors(words, matr
     assert [type(word) for word in vectors.words] == [str] * 3
     assert vectors.matrix.dtype == np.float32 and vectors.matrix.tolist() == ROWS
     assert lab.neighbors(vectors, "cat")["word"].tolist() == ["dog", "car"]
-    assert origin_of(vectors).identity == origin_of(lab.Vectors(WORDS, ROWS)).identity
+    assert source_of(vectors).identity == source_of(lab.Vectors(WORDS, ROWS)).identity
 
 
 def test_further_training_leaves_the_vectors_alone():

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lab.ctr import logistic
 from lab.ctr.features import Statistics, dense_features, word_pairs
-from lab.ctr.pairs import Pairs, distinct_pairs
+from lab.ctr.logs.pairs import Pairs, distinct_pairs
+from lab.ctr.logs.splits import Split, counts
 from lab.ctr.reading import vocabulary
-from lab.data.clicks.splits import Split, counts
-from lab.progress import Report, silent
-from lab.runs import Contents, Run
+from lab.matching import logistic
+from lab.runtime.progress import Report, silent
+from lab.storage.runs import Contents, Run
 
 
 @dataclass(frozen=True)

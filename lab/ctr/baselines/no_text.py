@@ -12,9 +12,9 @@ import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import OneHotEncoder
 
-from lab.ctr import logistic
-from lab.data.clicks.splits import Split, counts
-from lab.runs import Contents, Run
+from lab.ctr.logs.splits import Split, counts
+from lab.matching import logistic
+from lab.storage.runs import Contents, Run
 
 
 @dataclass(frozen=True)

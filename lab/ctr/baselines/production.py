@@ -21,14 +21,14 @@ from pandas.util import hash_pandas_object
 from scipy.special import logit
 
 from lab.ctr.features import Statistics, dense_features
-from lab.ctr.logistic import calibrating_shift
-from lab.ctr.pairs import distinct_pairs
+from lab.ctr.logs.click_table import AD_TEXT, CATEGORIES, TEXT
+from lab.ctr.logs.pairs import distinct_pairs
+from lab.ctr.logs.splits import BY_QUERY, BY_TEST, BY_TIME, Split, counts, query_folds, thin
 from lab.ctr.reading import vocabulary
-from lab.ctr.trees import Trees, boost
-from lab.data.clicks.splits import BY_QUERY, BY_TEST, BY_TIME, Split, counts, query_folds, thin
-from lab.data.clicks.table import AD_TEXT, CATEGORIES, TEXT
-from lab.progress import Report, silent
-from lab.runs import Contents, Run
+from lab.matching.logistic import calibrating_shift
+from lab.matching.trees import Trees, boost
+from lab.runtime.progress import Report, silent
+from lab.storage.runs import Contents, Run
 
 PRIOR = 2.0  # m
 AMPLE = 20  # uncut, e would only tell the trees the date

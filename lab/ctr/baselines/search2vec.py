@@ -22,16 +22,16 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from torch.nn.functional import embedding, softplus
 
-from lab.compute.devices import torch_threads
-from lab.ctr import logistic
 from lab.ctr.baselines.sessions import TOKENS, session_pairs
-from lab.ctr.pairs import Pairs, distinct_pairs
+from lab.ctr.logs.pairs import Pairs, distinct_pairs
+from lab.ctr.logs.splits import Split, counts
 from lab.ctr.reading import vocabulary
-from lab.data.clicks.splits import Split, counts
 from lab.embeddings.vectors import unit
+from lab.matching import logistic
 from lab.metrics.auc import log_loss
-from lab.progress import Report, silent
-from lab.runs import Contents, Run
+from lab.runtime.devices import torch_threads
+from lab.runtime.progress import Report, silent
+from lab.storage.runs import Contents, Run
 
 DIM = 32
 NEGATIVES = 5

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from lab.ctr.logistic import Matrix
+from lab.matching.logistic import Matrix
 
 MOST_STEPS = 150  # at one penalty
 Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]  # z -> the loss, and its gradient in z

@@ -14,12 +14,12 @@ from scipy.special import expit, logit
 
 from lab.ctr.encoder import head
 from lab.ctr.encoder.reading import Reader
-from lab.ctr.logistic import calibrating_shift
-from lab.data.clicks.splits import Split, counts
-from lab.data.clicks.trials import contests, has_tests
+from lab.ctr.logs.splits import Split, counts
+from lab.ctr.logs.trials import contests, has_tests
+from lab.matching.logistic import calibrating_shift
 from lab.metrics.contests import contest_loss, fit_scale
-from lab.progress import Report, silent
-from lab.runs import Contents, Run
+from lab.runtime.progress import Report, silent
+from lab.storage.runs import Contents, Run
 
 PENALTIES = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03)
 PATIENCE = 2  # penalties without a better validation loss

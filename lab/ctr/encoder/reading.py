@@ -17,11 +17,11 @@ from scipy import sparse
 from lab.ctr.encoder.head import Block
 from lab.ctr.encoder.ngrams import Ngrams
 from lab.ctr.encoder.sentences import Sentences
-from lab.ctr.logistic import Matrix
-from lab.ctr.pairs import Pairs, distinct_pairs
-from lab.data.clicks.splits import sides_of
-from lab.progress import Report, silent
-from lab.runs import Contents, Run
+from lab.ctr.logs.pairs import Pairs, distinct_pairs
+from lab.ctr.logs.splits import sides_of
+from lab.matching.logistic import Matrix
+from lab.runtime.progress import Report, silent
+from lab.storage.runs import Contents, Run
 
 SCALES = {"sentence": 1.0, "characters": 1.0, "words": 1.0, "length": 1.0}
 ONE_SIDE_SCALES = SCALES | {"words": 1.4, "length": 0.3}  # for texts that stand alone, such as headlines

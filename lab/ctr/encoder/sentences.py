@@ -12,10 +12,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from lab.embeddings.encoder import Encoder, encoder_identity, find_encoder, prefix_of
+from lab.embeddings.pretrained.encoder import Encoder, encoder_identity, find_encoder, prefix_of
 from lab.errors import LabError
-from lab.places import home
-from lab.progress import Report, silent
+from lab.runtime.progress import Report, silent
+from lab.storage.places import home
 
 TEXTS_AT_ONCE = 256  # an interrupted run loses no more than these
 TIMED_TEXTS = 128

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from lab.data.text import wordnet
+from lab.readers.text import wordnet
 
 PRODUCTS = 1000
 FAMILY_SIZES = (4, 16)  # larger families are thinned, so that no one of them fills the shop

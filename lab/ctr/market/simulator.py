@@ -19,7 +19,7 @@ import pandas as pd
 
 from lab.checks import check_range
 from lab.ctr.market.products import choose_products
-from lab.data.lists import codespell
+from lab.readers.lists import codespell
 from lab.spelling.keyboard import slip
 
 VERSION = 1

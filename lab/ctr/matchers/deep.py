@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import torch
 
+from lab.ctr.logs.pairs import Pairs, distinct_pairs
 from lab.ctr.matchers.networks import DeepCharMatch, DeepWordMatch, Matcher
 from lab.ctr.matchers.settings import MatcherSettings
 from lab.ctr.matchers.symbols import Symbols
-from lab.ctr.pairs import Pairs, distinct_pairs
 from lab.embeddings.vectors import from_run, to_contents
-from lab.runs import Contents, Run
+from lab.storage.runs import Contents, Run
 
 PAIRS_AT_ONCE = 512  # in predicting
 

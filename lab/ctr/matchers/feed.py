@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 import torch
 
-from lab.compute.torchrun import Cluster
+from lab.ctr.logs.pairs import distinct_pairs
+from lab.ctr.logs.splits import Split
 from lab.ctr.matchers.deep import DeepModel
-from lab.ctr.pairs import distinct_pairs
-from lab.data.clicks.splits import Split
-from lab.data.tables.reading import read_parquet
+from lab.readers.tables.opening import read_parquet
+from lab.runtime.torchrun import Cluster
 
 SPREAD = 4  # a pair is split into items of at most this many times the mean pair's impressions
 TOGETHER = 8  # pairs of one ad in a batch, which then reads that ad once

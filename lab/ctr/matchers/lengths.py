@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from lab.ctr.logs.pairs import distinct_pairs
 from lab.ctr.matchers.symbols import choose_symbols, split_text
-from lab.ctr.pairs import distinct_pairs
-from lab.data.text.tokens import tokenize
 from lab.embeddings.vectors import Vectors
+from lab.readers.text.tokens import tokenize
 
 COVERED = 0.98  # of the impressions' texts fit whole, within the bounds below
 MANY_PAIRS = 30_000  # from here on, long ads would take too long

@@ -10,11 +10,11 @@ import torch
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
+from lab.ctr.logs.pairs import Pairs
 from lab.ctr.matchers.networks import Text
-from lab.ctr.pairs import Pairs
 from lab.ctr.reading import Reading
-from lab.data.text.tokens import normalize, tokenize
 from lab.embeddings.vectors import Vectors, unit
+from lab.readers.text.tokens import normalize, tokenize
 
 MOST_CHARACTERS = 128
 MOST_WORDS = 50_000

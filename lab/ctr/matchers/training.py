@@ -20,19 +20,19 @@ from torch.nn.functional import softplus
 from torch.nn.parallel import DistributedDataParallel
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from lab.compute.devices import find_device, torch_threads
-from lab.compute.resources import Resources
-from lab.compute.torchrun import Cluster, talking
-from lab.ctr.logistic import calibrating_shift
+from lab.ctr.logs.pairs import distinct_pairs
+from lab.ctr.logs.splits import Split
 from lab.ctr.matchers.deep import DeepModel, all_logits
 from lab.ctr.matchers.feed import Feed, Part
 from lab.ctr.matchers.settings import MatcherSettings
 from lab.ctr.matchers.symbols import choose_symbols
-from lab.ctr.pairs import distinct_pairs
-from lab.data.clicks.splits import Split
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
-from lab.progress import Report, silent
+from lab.matching.logistic import calibrating_shift
+from lab.runtime.devices import find_device, torch_threads
+from lab.runtime.progress import Report, silent
+from lab.runtime.resources import Resources
+from lab.runtime.torchrun import Cluster, talking
 
 PATIENCE = 2  # epochs without a better validation loss
 SMALLEST_SHARE = 128  # of a batch, for a thread. Sharing it out beats torch's own threading of such small layers

@@ -7,19 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
-from lab.data.clicks.columns import CATEGORIES, SIDES
+from lab.ctr.logs.column_names import CATEGORIES, SIDES
+from lab.plotting.styles import Style
 
 if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-    from lab.compute.resources import Resources
-    from lab.compute.torchrun import Cluster
+    from lab.ctr.logs.splits import Split
     from lab.ctr.reading import Reading
-    from lab.data.clicks.splits import Split
     from lab.embeddings.vectors import Vectors
-    from lab.progress import Report
-    from lab.runs import Contents, Run
+    from lab.runtime.progress import Report
+    from lab.runtime.resources import Resources
+    from lab.runtime.torchrun import Cluster
+    from lab.storage.runs import Contents, Run
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ class Training:
 
         A model that does not read `test` gets the tests levelled, so that it too learns from differences within them.
         """
-        from lab.data.clicks.table import CONTEXT
-        from lab.data.clicks.trials import has_tests, levelled
+        from lab.ctr.logs.click_table import CONTEXT
+        from lab.ctr.logs.trials import has_tests, levelled
 
         split = self.split
         if has_tests(split.train) and "test" not in model.reads:
@@ -114,7 +115,7 @@ class ClickModel(ABC):
 
     def obstacle(self, log: pd.DataFrame) -> str | None:
         """Why a comparison on this log must skip the model, if it must."""
-        from lab.data.clicks.splits import sides_of
+        from lab.ctr.logs.splits import sides_of
 
         for side in self.sides:
             if side not in sides_of(log):
@@ -141,6 +142,10 @@ class ClickModel(ABC):
         from lab.ctr.reading import Reading
 
         return Reading()
+
+    @property
+    def style(self) -> Style:
+        return Style(self.color, self.marker, self.title, self.dash)
 
     @property
     def log_columns(self) -> tuple[str, ...]:

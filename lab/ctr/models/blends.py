@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
     from lab.ctr.blending import Blend
     from lab.ctr.reading import Reading
-    from lab.progress import Report
-    from lab.runs import Run
+    from lab.runtime.progress import Report
+    from lab.storage.runs import Run
 
 STACK = Option("stack", False, "Blends: fit the weights, in place of the average.")
 MATCHER_SHARE = 0.6  # of the progress bar

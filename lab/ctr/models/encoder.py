@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from lab.embeddings.vectors import Vectors
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 KINDS = ("sentence", "characters", "words", "length")
 ENCODER = Option("encoder", "all-MiniLM-L6-v2", "encoder: a hub name or a folder. LAB_ENCODER changes the default.")
@@ -50,7 +50,7 @@ class EncoderModel(ClickModel):
         return EncoderHead.load(run)
 
     def settings(self, given: dict[str, Any]) -> dict[str, Any]:
-        from lab.embeddings.encoder import encoder_identity, find_encoder
+        from lab.embeddings.pretrained.encoder import encoder_identity, find_encoder
 
         asked = [kind.strip() for kind in str(given.get(FEATURES.name, FEATURES.default)).split(",")]
         for kind in asked:
@@ -68,7 +68,7 @@ class EncoderModel(ClickModel):
         return {"encoder": "unavailable" if self._unavailable() else self.settings({})["encoder_identity"]}
 
     def _unavailable(self) -> str | None:
-        from lab.embeddings.encoder import check_available, find_encoder
+        from lab.embeddings.pretrained.encoder import check_available, find_encoder
 
         try:
             check_available(find_encoder(_default_encoder()))

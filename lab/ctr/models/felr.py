@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from lab.ctr.baselines.felr import Felr
     from lab.ctr.reading import Reading
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 
 class FelrModel(ClickModel):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lab.ctr.matchers.deep import DeepModel
     from lab.ctr.reading import Reading
     from lab.embeddings.vectors import Vectors
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 
 def _options(query_length: int, ad_length: int) -> tuple[Option, ...]:

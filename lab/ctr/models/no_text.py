@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from lab.ctr.logs.column_names import CATEGORIES
 from lab.ctr.models.base import ClickModel, Trained, Training
-from lab.data.clicks.columns import CATEGORIES
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from lab.embeddings.vectors import Vectors
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 
 class NoTextModel(ClickModel):

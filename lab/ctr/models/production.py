@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from lab.ctr.logs.column_names import CATEGORIES
 from lab.ctr.models.base import ClickModel, Trained, Training
-from lab.data.clicks.columns import CATEGORIES
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from lab.ctr.baselines.production import Production
     from lab.ctr.reading import Reading
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 
 class ProductionModel(ClickModel):

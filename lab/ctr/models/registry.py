@@ -15,9 +15,10 @@ from lab.ctr.models.no_text import NoTextModel
 from lab.ctr.models.production import ProductionModel
 from lab.ctr.models.search2vec import Search2VecModel
 from lab.ctr.models.soft_match import SoftMatchModel
+from lab.plotting.styles import STYLES
 
 if TYPE_CHECKING:
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 _DECLARED = (
     NoTextModel(),
@@ -31,6 +32,7 @@ _DECLARED = (
     SOFT_BLEND,
 )
 CLICK_MODELS: dict[str, ClickModel] = {model.name: model for model in _DECLARED}
+STYLES.update({model.name: model.style for model in _DECLARED})
 
 TITLES = {model.name: model.title for model in _DECLARED}
 MATCHERS = tuple(model.name for model in MATCHER_MODELS)  # the thesis's four
@@ -40,14 +42,6 @@ BLENDS = {model.name: model.matcher.name for model in BLEND_MODELS}  # each one'
 def click_model(name: str) -> ClickModel:
     check_choice("click model", name, tuple(CLICK_MODELS))
     return CLICK_MODELS[name]
-
-
-def title_of(label: str) -> str:
-    """For display. A variant is a name, a comma and what differs. Any other label stays as it is."""
-    name, comma, rest = label.partition(",")
-    if name not in CLICK_MODELS:
-        return label
-    return CLICK_MODELS[name].title + comma + rest
 
 
 def versions(models: Iterable[ClickModel]) -> dict[str, str]:
@@ -64,7 +58,7 @@ def declaration_of(run: Run) -> ClickModel:
 
 
 def load(run: Run) -> Trained:
-    from lab.runs import reading
+    from lab.storage.runs import reading
 
     with reading(run.path):
         return declaration_of(run).load(run)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from lab.ctr.baselines.search2vec import Search2Vec
     from lab.ctr.reading import Reading
     from lab.embeddings.vectors import Vectors
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 
 class Search2VecModel(ClickModel):

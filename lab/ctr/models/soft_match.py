@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from lab.ctr.reading import Reading
     from lab.ctr.soft_match.model import SoftMatch
-    from lab.runs import Run
+    from lab.storage.runs import Run
 
 
 class SoftMatchModel(ClickModel):
@@ -50,8 +50,8 @@ class SoftMatchModel(ClickModel):
 
     def reading(self, trained: SoftMatch, text: str, is_query: bool) -> Reading:
         from lab.ctr.reading import Reading
-        from lab.ctr.soft_match.pooling import MOST_QUERY_WORDS, MOST_TEXT_WORDS
-        from lab.data.text.tokens import tokenize
+        from lab.matching.pooling import MOST_QUERY_WORDS, MOST_TEXT_WORDS
+        from lab.readers.text.tokens import tokenize
 
         read = trained.read_as(text) if is_query else text
         words = tokenize(read)

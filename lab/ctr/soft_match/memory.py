@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lab.ctr.pairs import Pairs
-from lab.data.text.tokens import tokenize
+from lab.ctr.logs.pairs import Pairs
+from lab.readers.text.tokens import tokenize
 
 MOST_KEYS = 500_000
 LEAST_SHOWN = 12  # impressions of a key that is kept

@@ -9,13 +9,13 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from lab.ctr.features import Statistics, dense_features
-from lab.ctr.pairs import Pairs, distinct_pairs
-from lab.ctr.soft_match.lexicon import Lexicon
+from lab.ctr.logs.pairs import Pairs, distinct_pairs
 from lab.ctr.soft_match.memory import familiarity, remembered
 from lab.ctr.soft_match.network import Network
-from lab.ctr.soft_match.pooling import MOST_QUERY_WORDS, MOST_TEXT_WORDS, Texts, soft_features
-from lab.data.text.tokens import tokenize
-from lab.runs import Contents, Run
+from lab.matching.pooling import MOST_QUERY_WORDS, MOST_TEXT_WORDS, Texts, soft_features
+from lab.matching.weighted_words import Lexicon
+from lab.readers.text.tokens import tokenize
+from lab.storage.runs import Contents, Run
 
 FIELDS = ("title", "description")
 MEANINGS = [f"{field}: {name}" for field in FIELDS for name in ("weighted mean", "cosine of the means")]

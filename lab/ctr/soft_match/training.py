@@ -15,19 +15,19 @@ import pandas as pd
 import torch
 from scipy.special import expit, logit
 
-from lab.compute.devices import find_device, torch_threads
-from lab.compute.torchrun import Cluster
 from lab.ctr.features import Statistics
-from lab.ctr.logistic import calibrating_shift
+from lab.ctr.logs.pairs import Pairs, distinct_pairs
 from lab.ctr.models.base import Training
-from lab.ctr.pairs import Pairs, distinct_pairs
-from lab.ctr.soft_match.lexicon import Lexicon
 from lab.ctr.soft_match.memory import keys_to_keep
 from lab.ctr.soft_match.model import MEANINGS, Inputs, SoftMatch, pair_features
 from lab.ctr.soft_match.network import Network, count_loss
-from lab.data.tables.reading import read_parquet
 from lab.errors import LabError
+from lab.matching.logistic import calibrating_shift
+from lab.matching.weighted_words import Lexicon
 from lab.metrics.auc import log_loss
+from lab.readers.tables.opening import read_parquet
+from lab.runtime.devices import find_device, torch_threads
+from lab.runtime.torchrun import Cluster
 
 PATIENCE = 3  # epochs without a better validation loss
 BATCH = 512  # pairs

@@ -3,24 +3,24 @@
 import pandas as pd
 import streamlit as st
 
-from lab.ctr.models.registry import title_of
+from lab.ctr.evaluation import within_tests
+from lab.ctr.evaluation.frequencies import ALL
+from lab.ctr.evaluation.scoring import ClickResults
+from lab.ctr.figures import model_inputs, score_charts, trial_charts
+from lab.ctr.figures.score_tables import click_scores, scores_within_tests
 from lab.dashboard.address import choice
 from lab.dashboard.results import REFERENCE, experiment, show_panels
 from lab.dashboard.widgets import chart, download, drill_down, plain
-from lab.evaluation.clicks import within_tests
-from lab.evaluation.clicks.frequencies import ALL
-from lab.evaluation.clicks.scoring import ClickResults
-from lab.experiments import index
-from lab.experiments.chapter5 import frequency, lineup, models, position
-from lab.figures import clicks, model_inputs, trials
-from lab.figures.numbers import number
-from lab.figures.tables import click_scores, scores_within_tests
+from lab.plotting.numbers import number
+from lab.plotting.styles import title_of
+from lab.thesis import registry
+from lab.thesis.chapter5 import frequency, lineup, model_scores, position
 
 VIEWS = ("Frequency", "Segments", "Calibration")
 
 
 def reference(view: str, by: str) -> None:
-    panels = index.views("clicks")[view]
+    panels = registry.views("clicks")[view]
     ours = lineup.OURS if view == "Calibration" else ()
     st.caption(model_inputs.who_sees_the_position([*lineup.MODELS, *ours]))
     if view == "Frequency":  # of this experiment's figures, the user has chosen one
@@ -44,10 +44,10 @@ def own(view: str, by: str, results: ClickResults, note: str) -> None:
     if view == "Frequency":
         _frequency(by, results)
     elif view == "Segments":
-        chart(clicks.segments(results.segments, simulated), frequency.SEGMENTS)
+        chart(score_charts.segments(results.segments, simulated), frequency.SEGMENTS)
         download(results.segments, "segments", simulated)
     else:
-        chart(clicks.reliability(results.reliability, simulated), models.RELIABILITY)
+        chart(score_charts.reliability(results.reliability, simulated), model_scores.RELIABILITY)
         download(results.reliability, "reliability", simulated)
     _inputs(view, results)
     totals = results.summary.iloc[0]
@@ -68,7 +68,7 @@ def _inputs(view: str, results: ClickResults) -> None:
     st.dataframe(model_inputs.inputs_and_scores(results.summary, results.positions), hide_index=True, height="content")
     st.caption(model_inputs.how_to_read(results.positions))
     if len(results.positions) and view != "Calibration":
-        chart(clicks.positions(results.positions, results.simulated), position.CAPTION)
+        chart(score_charts.positions(results.positions, results.simulated), position.CAPTION)
         download(results.positions, "positions", results.simulated)
 
 
@@ -76,11 +76,14 @@ def _within_tests(view: str, results: ClickResults) -> None:
     """What a log of randomized tests is there to answer comes first."""
     simulated = results.simulated
     if view == "Frequency":
-        chart(trials.scores(results.tests, "Within your tests" + " (simulated clicks)" * simulated), within_tests.NOTE)
+        chart(
+            trial_charts.scores(results.tests, "Within your tests" + " (simulated clicks)" * simulated),
+            within_tests.NOTE,
+        )
         st.dataframe(scores_within_tests(results.tests), hide_index=True, height="content")
         download(results.tests, "within-tests", simulated)
     elif view == "Calibration" and len(results.lifts):
-        chart(trials.lifts(results.lifts, simulated), trials.LIFTS)
+        chart(trial_charts.lifts(results.lifts, simulated), trial_charts.LIFTS)
         download(results.lifts, "lifts", simulated)
 
 
@@ -112,7 +115,7 @@ def _frequency(by: str, results: ClickResults) -> None:
         how_to_read += frequency.CEILING
     how_to_read += " **Click a point** for its queries."
     chart(
-        clicks.cumulative_auc(curves, by, simulated=simulated),
+        score_charts.cumulative_auc(curves, by, simulated=simulated),
         how_to_read,
         lambda point: st.query_params.update(bin=point["x"]),
     )

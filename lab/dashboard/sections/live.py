@@ -4,22 +4,22 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from lab.ctr.models.registry import title_of
+from lab.ctr.explaining.explanations import shortened
 from lab.dashboard.address import typed
 from lab.dashboard.frame import view
 from lab.dashboard.models import click_model_of, saved_runs, shown_words, vectors_of
-from lab.dashboard.sections import correcting
+from lab.dashboard.sections.words import query_box
 from lab.dashboard.widgets import plain
-from lab.data.text.offensive import offensive_words
-from lab.data.text.tokens import tokenize
-from lab.embeddings.pretrained import stand_in_note
-from lab.evaluation.clicks.explanations import shortened
-from lab.experiments import everyday_example, shop
-from lab.experiments.clicks import model_job
-from lab.experiments.everyday import EVERYDAY
-from lab.experiments.presets import find_preset
-from lab.retrieval import engine
-from lab.runs import VECTORS, Job, Run
+from lab.embeddings.pretrained.everyday import stand_in_note
+from lab.plotting.styles import title_of
+from lab.readers.text.offensive import offensive_words
+from lab.readers.text.tokens import tokenize
+from lab.retrieval import searcher
+from lab.storage.runs import VECTORS, Job, Run
+from lab.thesis.demo import example_ads, shop
+from lab.thesis.demo.everyday_model import EVERYDAY
+from lab.thesis.presets import find_preset
+from lab.thesis.training.click_models import model_job
 
 EXAMPLE = "wireles hedphones"
 PREFERRED = (EVERYDAY, "retrofit", "subword", "skipgram")
@@ -35,7 +35,7 @@ def box() -> Callable[[], None]:
     with st.container(border=True):
         entry, correction = st.columns([1, 2], vertical_alignment="bottom")
         with entry:
-            text = typed("Type a query, with typos if you like", "query", EXAMPLE, correcting.LONGEST)
+            text = typed("Type a query, with typos if you like", "query", EXAMPLE, query_box.LONGEST)
         neighbors, products, ad = st.columns(3)
 
     def fill() -> None:
@@ -44,13 +44,13 @@ def box() -> Callable[[], None]:
             return
         found = saved_runs(VECTORS)[0]
         name = next((name for name in PREFERRED if name in found), "")
-        meant = correcting.corrected(found[name], text).corrected if name else text
-        shown = correcting.masked(meant, text)
+        meant = query_box.corrected(found[name], text).corrected if name else text
+        shown = query_box.masked(meant, text)
         with correction.container(gap=None):
             _link("Correction", "misspellings", query=text)
             if name:
                 as_typed = " :gray[:small[(left as it is)]]" * (meant == text)
-                st.markdown(correcting.marked(text, shown) + as_typed)
+                st.markdown(query_box.marked(text, shown) + as_typed)
             else:
                 st.caption(NOT_YET)
         with neighbors.container(gap=None):
@@ -98,7 +98,7 @@ def _products(text: str) -> None:
         st.caption(NOT_YET)
         return
     with st.spinner("Opening the shop"):
-        found = engine.load(job.run())
+        found = searcher.load(job.run())
         hits = found.rank(text, PRODUCTS)
     titles = found.index.documents["title"].iloc[hits.rows]
     st.markdown(" · ".join(map(plain, titles)) or "Nothing in the shop is like that.")
@@ -107,13 +107,13 @@ def _products(text: str) -> None:
 
 def _best_ad(text: str) -> None:
     preset = find_preset()
-    name = everyday_example.OPENING_MODEL
+    name = example_ads.OPENING_MODEL
     job = model_job(preset, name)
     if not job.done:
         _link("Best ad", "clicks", view="Playground", query=text)
         st.caption(NOT_YET)
         return
-    ads = everyday_example.ranked_ads(click_model_of(job.run()), text)
+    ads = example_ads.ranked_ads(click_model_of(job.run()), text)
     first_few = "\n".join(f"{ad.title} | {ad.description}" for ad in ads[:4].itertuples())
     _link("Best ad", "clicks", view="Playground", query=text, ads=first_few)
     best = ads.iloc[0]

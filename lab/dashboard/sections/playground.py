@@ -3,21 +3,22 @@
 import pandas as pd
 import streamlit as st
 
+from lab.ctr.explaining.explanations import as_rows, explain, reading_notes, replacement_notes, shortened
+from lab.ctr.figures.matcher_charts import explanation
 from lab.ctr.jobs import sides_read_by
+from lab.ctr.logs.click_table import AD_TEXT
+from lab.ctr.logs.column_names import SIDES
 from lab.ctr.models.base import Trained
-from lab.ctr.models.registry import declaration_of, title_of
+from lab.ctr.models.registry import declaration_of
 from lab.dashboard.address import choice, typed
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import click_model_of, saved_runs
 from lab.dashboard.widgets import chart, download, pick_row, plain, say_if_stand_in, stop
-from lab.data.clicks.columns import SIDES
-from lab.data.clicks.table import AD_TEXT
-from lab.evaluation.clicks.explanations import as_rows, explain, reading_notes, replacement_notes, shortened
-from lab.experiments import everyday_example
-from lab.experiments.clicks import model_job
-from lab.experiments.presets import find_preset
-from lab.figures.matchers import explanation
-from lab.runs import CLICK_MODEL, Run
+from lab.plotting.styles import title_of
+from lab.storage.runs import CLICK_MODEL, Run
+from lab.thesis.demo import example_ads
+from lab.thesis.presets import find_preset
+from lab.thesis.training.click_models import model_job
 
 MOST_ADS = 50
 LONGEST_QUERY = 200
@@ -30,7 +31,7 @@ HEADER_HEIGHT = 37
 
 def show() -> None:
     preset = find_preset()
-    runs = {title_of(name): model_job(preset, name).run() for name in everyday_example.offered_models(preset)}
+    runs = {title_of(name): model_job(preset, name).run() for name in example_ads.offered_models(preset)}
     runs |= {name: run for name, run in saved_runs(CLICK_MODEL)[0].items() if "part" not in run.recipe.inputs}
     if not runs:
         waiting("The playground needs a click model on your machine.")
@@ -58,10 +59,10 @@ def show() -> None:
 
 
 def _typed_texts() -> pd.DataFrame:
-    query = typed("Query", "query", everyday_example.QUERY, LONGEST_QUERY)
+    query = typed("Query", "query", example_ads.QUERY, LONGEST_QUERY)
     label = "Ads, one a line: title | description"
-    ads = typed(label, "ads", everyday_example.ADS, LONGEST_LIST, st.text_area, height=170)
-    texts = everyday_example.typed_texts(query, ads)
+    ads = typed(label, "ads", example_ads.ADS, LONGEST_LIST, st.text_area, height=170)
+    texts = example_ads.typed_texts(query, ads)
     if not query.strip() or texts.empty:
         stop("Type a query and at least one ad.")
     if len(texts) > MOST_ADS:

@@ -8,9 +8,9 @@ import streamlit as st
 from lab.dashboard.address import choice
 from lab.dashboard.models import BY_ID
 from lab.dashboard.widgets import chart, download, pick_row, plain, row
-from lab.evaluation.search.results import BASELINE, METRICS, MRR, NDCG, NO_HIT, RECALL, SearchResults
-from lab.figures.search import finding, query_changes, ranker_chart, ranker_costs, ranker_scores
-from lab.runs import Run
+from lab.retrieval.evaluation.figures import finding, query_changes, ranker_chart, ranker_costs, ranker_scores
+from lab.retrieval.evaluation.results import BASELINE, METRICS, MRR, NDCG, NO_HIT, RECALL, SearchResults
+from lab.storage.runs import Run
 
 MEANINGS = {
     NDCG: "nDCG@10 is 1 if the first ten hits are the best products in the best order, and 0 if none is relevant.",

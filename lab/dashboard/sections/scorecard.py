@@ -7,9 +7,9 @@ import streamlit as st
 
 from lab.dashboard.results import REFERENCE, choose_source, outcome_of
 from lab.dashboard.widgets import download, row
-from lab.experiments.presets import find_preset
-from lab.report import claims, markup
-from lab.report.terms import HOW_TO_READ
+from lab.thesis.presets import find_preset
+from lab.thesis.report import claims, scorecard_html
+from lab.thesis.report.glossary import HOW_TO_READ
 
 
 def address_of(judged: claims.Judged, source: str) -> str:
@@ -31,8 +31,8 @@ def show() -> None:
     whose = "the reference results" if source == REFERENCE else "your runs"
     st.caption(f"From {whose} (`{preset}` preset). A verdict links to its chart. {HOW_TO_READ}")
     with st.expander("What the terms mean"):
-        st.html(markup.terms(card))
-    st.html(markup.STYLE + markup.scorecard(card, partial(address_of, source=source)))
+        st.html(scorecard_html.terms(card))
+    st.html(scorecard_html.STYLE + scorecard_html.scorecard(card, partial(address_of, source=source)))
     if footnote:
         st.caption(footnote)
     download(claims.as_table(card), "scorecard")

@@ -2,18 +2,18 @@
 
 import streamlit as st
 
+from lab.ctr.evaluation.frequencies import ITEMS
+from lab.ctr.evaluation.scoring import ClickResults
 from lab.dashboard.address import choice
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import saved_runs
 from lab.dashboard.results import OWN, REFERENCE, choose_source, has_own, show_panels
-from lab.dashboard.sections import breakdowns, headlines, playground
+from lab.dashboard.sections import breakdowns, headline_duel, playground
 from lab.dashboard.widgets import heading, row
-from lab.evaluation.clicks.frequencies import ITEMS
-from lab.evaluation.clicks.scoring import ClickResults
-from lab.experiments import index
-from lab.experiments.clicks import click_results, log_job, trained_models
-from lab.experiments.presets import find_preset
-from lab.runs import COMPARISON
+from lab.storage.runs import COMPARISON
+from lab.thesis import registry
+from lab.thesis.presets import find_preset
+from lab.thesis.training.click_models import click_results, log_job, trained_models
 
 DEMO_NOTE = (
     "The test period is the last fifth of the log. The marketplace is our reconstruction: its ads are WordNet glosses, "
@@ -23,7 +23,7 @@ DEMO_NOTE = (
 top = st.container()
 preset = find_preset()
 saved, named = saved_runs(COMPARISON)
-views = {name: panels for name, panels in index.views("clicks").items() if name not in breakdowns.VIEWS}
+views = {name: panels for name, panels in registry.views("clicks").items() if name not in breakdowns.VIEWS}
 trained = trained_models(preset)
 with row():
     view = choice("View", [*breakdowns.VIEWS, *views, "Playground"], "view")
@@ -40,7 +40,7 @@ with top:
     if results:
         simulated = results.simulated
     elif view in views:
-        simulated = any(index.named(name).simulated for name in views[view])
+        simulated = any(registry.named(name).simulated for name in views[view])
     else:
         simulated = view in breakdowns.VIEWS
     heading(
@@ -51,8 +51,8 @@ with top:
 if view == "Playground":
     playground.show()
 elif view in views:
-    if view == headlines.VIEW:
-        headlines.show()
+    if view == headline_duel.VIEW:
+        headline_duel.show()
     show_panels(views[view], source)
 elif source == REFERENCE:
     breakdowns.reference(view, by)

@@ -8,14 +8,14 @@ import streamlit as st
 from lab.dashboard.address import choice, typed
 from lab.dashboard.messages import for_page
 from lab.dashboard.models import choose_runs, describe, shown_words, vectors_of
-from lab.dashboard.sections import corrections, explore
-from lab.dashboard.sections.words import one_word
+from lab.dashboard.sections.words import explore, likely_corrections
+from lab.dashboard.sections.words.typed_words import one_word
 from lab.dashboard.widgets import download, heading, pick_row, plain, row
-from lab.data.text.tokens import MAX_WORD_LENGTH
-from lab.experiments.everyday import EVERYDAY, has_everyday, why_skipped
-from lab.experiments.presets import find_preset
-from lab.experiments.trainer import start_child
-from lab.figures.theme import color
+from lab.plotting.styles import color
+from lab.readers.text.tokens import MAX_WORD_LENGTH
+from lab.thesis.demo.everyday_model import EVERYDAY, has_everyday, why_skipped
+from lab.thesis.demo.trainer import start_child
+from lab.thesis.presets import find_preset
 
 EXAMPLES: tuple[str, ...] = ("guitar", "guittar", "restaurant", "resturant", "volcano", "vulcanoe")
 EVERYDAY_EXAMPLES = ("sneakers", "netflix", "labtop", "resturant", "guitar", "guittar")
@@ -75,14 +75,14 @@ near = {
     for name, vectors in models.items()
     if vectors.status(word) != "unknown"
 }
-abstaining = [name for name in near if corrections.abstains(word, chosen[name])]
+abstaining = [name for name in near if likely_corrections.abstains(word, chosen[name])]
 lists = Counter(neighbor for table in near.values() for neighbor in table["word"])
-correction = corrections.likely_correction(word, chosen, allowed)
+correction = likely_corrections.likely_correction(word, chosen, allowed)
 
 
 def marks_of(neighbor: str) -> str:
     is_correction = correction is not None and neighbor == correction.word
-    return corrections.MARK * is_correction + "●" * min(3, lists[neighbor] - 1)
+    return likely_corrections.MARK * is_correction + "●" * min(3, lists[neighbor] - 1)
 
 
 for i, (name, vectors) in enumerate(models.items()):
@@ -121,7 +121,7 @@ for i, (name, vectors) in enumerate(models.items()):
 meant = ""
 if correction:
     meant = (
-        f"{corrections.MARK} marks the likely correction, **{plain(correction.word)}** "
+        f"{likely_corrections.MARK} marks the likely correction, **{plain(correction.word)}** "
         f"({min(correction.confidence, 0.99):.0%} sure). "
     )
 with row():

@@ -7,14 +7,14 @@ from lab.dashboard.frame import waiting
 from lab.dashboard.models import saved_runs
 from lab.dashboard.results import choose_source, has_own, show_panels
 from lab.dashboard.widgets import chart, collected, download, heading, plain, row
+from lab.embeddings.exploring.contexts import policy_over
+from lab.embeddings.figures.context_charts import sentence_weights
 from lab.embeddings.methods.word2vec_pi import Word2VecPi
-from lab.evaluation.words.contexts import policy_over
-from lab.experiments import index
-from lab.experiments.chapter3.sentence import SENTENCE
-from lab.figures.contexts import sentence_weights
-from lab.runs import VECTORS
+from lab.storage.runs import VECTORS
+from lab.thesis import registry
+from lab.thesis.chapter3.sentence import SENTENCE
 
-views = index.views("policy")
+views = registry.views("policy")
 
 heading(
     "Context policy",

@@ -9,10 +9,11 @@ from lab.dashboard.results import choose_source, has_own, show_panels
 from lab.dashboard.sections import hits, ranker_scores
 from lab.dashboard.uploads import CATALOG
 from lab.dashboard.widgets import heading, row, say_if_stand_in
-from lab.data.text.tokens import tokenize
-from lab.experiments import index, shop
-from lab.retrieval import engine
-from lab.runs import SEARCH_COMPARISON, SEARCH_INDEX, Run
+from lab.readers.text.tokens import tokenize
+from lab.retrieval import searcher
+from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX, Run
+from lab.thesis import registry
+from lab.thesis.demo import shop
 
 EXAMPLE = "runing sneakers"
 THIS_CATALOG = "This catalog"
@@ -32,7 +33,7 @@ def side_by_side(name: str, run: Run) -> None:
     searched, named = hits.rankers_of(run)
     if not everything:
         best = run.facts["ranker"]
-        kept = (engine.BM25, engine.EDIT_DISTANCE, engine.vectors_ranker(run.facts["vectors"]), best)
+        kept = (searcher.BM25, searcher.EDIT_DISTANCE, searcher.vectors_ranker(run.facts["vectors"]), best)
         named = {ranker: named[ranker] for ranker in kept}
     if tokenize(query):
         hits.show(searched, named, query)
@@ -64,7 +65,7 @@ elif comparison:
 else:
     offer_training("The demo's shop comes after its everyday vectors.")
 
-views = index.views("search")
+views = registry.views("search")
 with row():
     default = THIS_CATALOG if comparison else next(iter(views))
     shown = choice("Which ranker finds the most?", [THIS_CATALOG, *views], "view", default)

@@ -7,8 +7,8 @@ from lab.dashboard import tasks, uploads
 from lab.dashboard.address import choice
 from lab.dashboard.forms import text_column, train_form
 from lab.dashboard.widgets import chart, heading
-from lab.data.text.corpora import NAMES
-from lab.figures.steps import falling_loss
+from lab.embeddings.figures.training_charts import falling_loss
+from lab.readers.text.corpora import NAMES
 
 
 def losses() -> None:

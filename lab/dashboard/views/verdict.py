@@ -8,10 +8,9 @@ from lab.dashboard.address import choice
 from lab.dashboard.frame import view
 from lab.dashboard.results import choose_source, experiment, outcome_of
 from lab.dashboard.widgets import chart, heading, plain, row, stop
-from lab.experiments import index
-from lab.figures import verdicts
-from lab.report import claims, markup
-from lab.report.terms import HOW_TO_READ
+from lab.thesis import registry
+from lab.thesis.report import claims, scorecard_html, verdict_charts
+from lab.thesis.report.glossary import HOW_TO_READ
 
 heading("Verdict", "One claim of the scorecard, and the differences that decided it")
 with row():
@@ -26,14 +25,14 @@ with picker:
 
 judged = card[key]
 outcome = judged.outcome
-chart(verdicts.evidence(judged.comparisons, judged.title), verdicts.CAPTION)
-st.html(markup.STYLE + markup.table([judged]))
+chart(verdict_charts.evidence(judged.comparisons, judged.title), verdict_charts.CAPTION)
+st.html(scorecard_html.STYLE + scorecard_html.table([judged]))
 st.caption(f"{judged.section}. {HOW_TO_READ}")
-st.html(markup.terms([judged]))
+st.html(scorecard_html.terms([judged]))
 
 st.markdown(f"##### The experiment: {plain(outcome.title)}", anchors=False)
 figure = judged.claim.figure
-panel = index.named(outcome.name).panel_of(figure)
+panel = registry.named(outcome.name).panel_of(figure)
 experiment(outcome.name, source, {figure: panel.captions.get(figure, "") if panel else ""})
 if panel:
     address = {"view": panel.view, "results": source}

@@ -4,11 +4,11 @@ import streamlit as st
 
 from lab.dashboard import uploads
 from lab.dashboard.address import choice
-from lab.dashboard.sections import imports, saved
+from lab.dashboard.sections.own_data import imports, saved
 from lab.dashboard.widgets import confirmed, heading, row
-from lab.data.files import read_text
 from lab.embeddings.formats.registry import upload_help
-from lab.places import bundled
+from lab.readers.files import read_text
+from lab.storage.places import bundled
 
 SAVED_RUNS = "Saved runs"
 ABOUT = {

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from lab.data.text.corpora import Source
 from lab.embeddings.corpus.encoding import Corpus, encode, mapped
 from lab.errors import LabError
-from lab.outputs import replacing
-from lab.places import home
-from lab.tallies import report_rows
+from lab.readers.row_counts import report_rows
+from lab.readers.text.corpora import Source
+from lab.storage.outputs import replacing
+from lab.storage.places import home
 
 VERSION = 2
 KEPT = 8  # the most recently used

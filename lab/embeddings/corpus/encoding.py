@@ -19,10 +19,10 @@ import numpy as np
 import pyarrow
 import pyarrow.compute
 
-from lab.data.text.tokens import MAX_WORD_LENGTH, GivenWords, normalize, tokenize
 from lab.embeddings.ngrams import Bags
 from lab.errors import LabError
-from lab.tallies import report_rows
+from lab.readers.row_counts import report_rows
+from lab.readers.text.tokens import MAX_WORD_LENGTH, GivenWords, normalize, tokenize
 
 BATCH = 1 << 23  # characters
 _KEPT = {*(string.ascii_lowercase + string.digits).encode(), *range(128, 256)}

@@ -15,14 +15,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lab.compute.torchrun import Cluster
 from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.engine.blocks import Blocks, Portion
 from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.ngrams import Bags, ngram_rows
 from lab.embeddings.vectors import Trained, Vectors
 from lab.errors import LabError
-from lab.progress import Report, report_loss, silent
+from lab.runtime.progress import Report, report_loss, silent
+from lab.runtime.torchrun import Cluster
 
 FINAL_RATE = 1e-4  # as a share of the first
 MERGES = 16  # in an epoch, for each process that there is

@@ -18,7 +18,7 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from lab.compute.torchrun import Cluster
+from lab.runtime.torchrun import Cluster
 
 BOLDNESS = 1.5  # chosen on MEN, MTurk-287 and SimLex
 

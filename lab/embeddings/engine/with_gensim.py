@@ -10,7 +10,7 @@ from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.methods.baselines import GensimWord2Vec
 from lab.embeddings.vectors import Trained, Vectors
 from lab.errors import LabError
-from lab.progress import Report, silent
+from lab.runtime.progress import Report, silent
 
 
 class _Sentences:

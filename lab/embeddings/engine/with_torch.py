@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from lab.compute.devices import find_device, torch_threads
 from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.engine.blocks import BLOCK_CENTERS, Portion, band
 from lab.embeddings.engine.loop import Engine, Watched
@@ -19,6 +18,7 @@ from lab.embeddings.engine.tables import Table
 from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
+from lab.runtime.devices import find_device, torch_threads
 
 MOST_CENTERS = 1024  # in a step. On a CPU, a step must fit the cache.
 MOST_GPU_CENTERS = 4096

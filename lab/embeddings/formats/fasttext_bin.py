@@ -13,7 +13,6 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from lab.data.files import opened
 from lab.embeddings.formats import rows
 from lab.embeddings.formats.format import Format
 from lab.embeddings.ngrams import ngram_rows
@@ -21,7 +20,8 @@ from lab.embeddings.settings import Subwords
 from lab.embeddings.vector_checks import first_unusable_row
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
-from lab.outputs import replacing
+from lab.readers.files import opened
+from lab.storage.outputs import replacing
 
 _MAGIC = struct.pack("<i", 793712314)
 _VERSION = struct.pack("<i", 12)

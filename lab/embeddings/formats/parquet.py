@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow
 import pyarrow.parquet
 
-from lab.data.tables.reading import named_column, read_parquet
 from lab.embeddings.formats import rows
 from lab.embeddings.formats.format import Format
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
-from lab.outputs import replacing
+from lab.readers.tables.opening import named_column, read_parquet
+from lab.storage.outputs import replacing
 
 
 def recognizes(path: Path, start: bytes) -> bool:

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from lab.data.files import read_text
-from lab.data.tables.formulas import escaped, unescaped
-from lab.data.tables.reading import column_key
 from lab.embeddings.formats import rows
 from lab.embeddings.formats.format import Format
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
-from lab.outputs import replacing_all
+from lab.readers.files import read_text
+from lab.readers.tables.formulas import escaped, unescaped
+from lab.readers.tables.opening import column_key
+from lab.storage.outputs import replacing_all
 
 _NUMBERS = {"vectors", "vector", "vecs", "tensors", "tensor", "embeddings", "embedding", "features"}
 _WORDS = {"metadata", "meta", "labels", "label", "words", "word", "vocab", "vocabulary", "tokens", "token"}

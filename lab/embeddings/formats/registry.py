@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from lab.data.files import existing_file
 from lab.embeddings.formats import fasttext_bin, parquet, projector, synonyms, unread, word2vec_binary, word2vec_text
 from lab.embeddings.formats.format import Format
 from lab.embeddings.formats.rows import FEWER_WORDS, first_bytes
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
-from lab.places import PathLike
+from lab.readers.files import existing_file
+from lab.storage.places import PathLike
 
 # The first that recognizes a file reads it. word2vec's text takes any file, so it stays last.
 FORMATS = [parquet.FORMAT, projector.FORMAT, fasttext_bin.FORMAT, word2vec_binary.FORMAT, word2vec_text.FORMAT]

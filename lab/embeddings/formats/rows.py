@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lab.data.files import opened
 from lab.embeddings.settings import Subwords
 from lab.embeddings.vector_checks import first_unusable_row
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
-from lab.tallies import report_rows
+from lab.readers.files import opened
+from lab.readers.row_counts import report_rows
 
 LONGEST_LINE = 1 << 20
 EXPECTED = "a run, or vectors as word2vec, GloVe or fastText write them"

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from lab.data.text.tokens import tokenize
 from lab.errors import LabError
-from lab.outputs import replacing
+from lab.readers.text.tokens import tokenize
+from lab.storage.outputs import replacing
 
 SUFFIX = ".txt"
 HEADER = "# Misspellings and their corrections, in Solr's synonyms format. Written by `lab export`.\n"

@@ -8,11 +8,11 @@ from typing import IO
 
 import numpy as np
 
-from lab.data.files import opened
 from lab.embeddings.formats import rows
 from lab.embeddings.formats.format import Format
 from lab.embeddings.formats.word2vec_text import split_header
 from lab.embeddings.vectors import Vectors
+from lab.readers.files import opened
 
 _BYTES_AT_ONCE = 1 << 24
 

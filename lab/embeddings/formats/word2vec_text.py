@@ -14,12 +14,12 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
-from lab.data.files import opened
-from lab.embeddings.formats import cache, rows
+from lab.embeddings.formats import parsed_cache, rows
 from lab.embeddings.formats.format import Format
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
-from lab.outputs import replacing
+from lab.readers.files import opened
+from lab.storage.outputs import replacing
 
 _SAMPLE = 100  # the first lines, which show how many values a row has
 Lines = list[tuple[int, str]]  # each with its number
@@ -46,7 +46,7 @@ def recognizes(path: Path, start: bytes) -> bool:
 
 
 def read(path: Path, most: int | None) -> Vectors:
-    words, matrix = cache.parsed_once(path, most, _parse)
+    words, matrix = parsed_cache.parsed_once(path, most, _parse)
     ending_in_numbers = sum(_count_values(word) > 0 for word in words[:_SAMPLE])
     if ending_in_numbers > len(words[:_SAMPLE]) / 2:
         warn(f"{path}: most words end in a number. Check that the first line gives the right number of dimensions.")

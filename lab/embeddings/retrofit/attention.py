@@ -16,7 +16,7 @@ import pandas as pd
 
 from lab.embeddings.ngrams import ngram_rows
 from lab.embeddings.settings import Subwords
-from lab.runs import Contents, Run
+from lab.storage.runs import Contents, Run
 
 if TYPE_CHECKING:
     from lab.spelling.corrector import Corrector

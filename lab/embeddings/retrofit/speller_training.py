@@ -16,16 +16,16 @@ import numpy as np
 import torch
 from torch.nn.functional import embedding_bag, normalize
 
-from lab.compute.devices import torch_threads
-from lab.data.text.tokens import is_word
-from lab.data.text.tokens import normalize as normalize_word
 from lab.embeddings.ngrams import Bags
 from lab.embeddings.retrofit.speller import PATTERNS, Speller, network
 from lab.embeddings.retrofit.typo_batches import TypoBatches
 from lab.embeddings.settings import Retrofitting
 from lab.embeddings.vectors import Vectors, unit
 from lab.errors import LabError
-from lab.progress import Report, silent
+from lab.readers.text.tokens import is_word
+from lab.readers.text.tokens import normalize as normalize_word
+from lab.runtime.devices import torch_threads
+from lab.runtime.progress import Report, silent
 from lab.spelling.error_model import ErrorModel
 
 SHARPNESS = 22.0  # s

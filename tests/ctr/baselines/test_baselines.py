@@ -4,13 +4,13 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import lab
-from lab.ctr import logistic
 from lab.ctr.baselines.production import PRIOR, past_rates
 from lab.ctr.baselines.search2vec import TextMatch
 from lab.ctr.baselines.sessions import session_pairs
 from lab.ctr.blending import blend, fit_stack
-from lab.ctr.trees import Trees, boost
-from lab.data.clicks.table import CONTEXT, open_table
+from lab.ctr.logs.click_table import CONTEXT, open_table
+from lab.matching import logistic
+from lab.matching.trees import Trees, boost
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(3000, 3))

@@ -14,9 +14,9 @@ import lab
 from lab.ctr.encoder import head
 from lab.ctr.encoder.ngrams import Ngrams
 from lab.ctr.encoder.sentences import Sentences
-from lab.embeddings.encoder import Encoder
+from lab.embeddings.pretrained.encoder import Encoder
 from lab.metrics.contests import contest_loss
-from lab.runs import open_run
+from lab.storage.runs import open_run
 
 NGRAMS = "characters,words,length"
 

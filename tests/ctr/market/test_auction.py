@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from lab.ctr.market.ab_test import compare_arms
 from lab.ctr.market.auction import MODEL, NEW_AD, RESERVE, TEXT_MATCH, Trial, auction
 from lab.ctr.market.simulator import Marketplace
-from lab.evaluation.clicks.marketplace import compare_arms
 
 
 def test_a_click_costs_the_least_bid_that_keeps_the_place():

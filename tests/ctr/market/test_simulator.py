@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lab.ctr.market.simulator import EXAMINE, Marketplace, simulate
-from lab.data.lists import codespell
+from lab.readers.lists import codespell
 
 
 def test_the_marketplace_is_the_one_committed_before_any_model(simulated_log):

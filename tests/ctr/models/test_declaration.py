@@ -17,8 +17,9 @@ from lab.ctr.models.base import ClickModel, Option
 from lab.ctr.models.production import ProductionModel
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.ctr.settings import configure
-from lab.figures.theme import trace_style
-from lab.runs import Contents
+from lab.plotting.styles import STYLES
+from lab.plotting.theme import trace_style
+from lab.storage.runs import Contents
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Toy(ClickModel):
 @pytest.fixture(autouse=True)
 def toy(monkeypatch):
     monkeypatch.setitem(CLICK_MODELS, Toy.name, Toy())
+    monkeypatch.setitem(STYLES, Toy.name, Toy().style)
 
 
 @pytest.fixture
@@ -123,7 +125,7 @@ def test_planning_any_model_imports_neither_torch_nor_scikit_learn(monkeypatch):
     monkeypatch.delenv("LAB_ENCODER")
     script = """
 import sys
-import lab.api.clicks
+import lab.ctr.api.modelling
 from lab.ctr.jobs import click_recipe
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.ctr.settings import configure

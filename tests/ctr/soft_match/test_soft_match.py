@@ -6,8 +6,8 @@ import pytest
 from sklearn.metrics import log_loss, roc_auc_score
 
 import lab
-from lab.data.clicks import sharding
-from lab.runs import open_run
+from lab.ctr.logs import sharding
+from lab.storage.runs import open_run
 
 SEEN = 7  # of each topic's ten words
 

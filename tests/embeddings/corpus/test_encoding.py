@@ -6,12 +6,12 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lab
-from lab.data import files
-from lab.data.text import markup
-from lab.data.text.corpora import Source, find_corpus
-from lab.data.text.tokens import tokenize
 from lab.embeddings.corpus import encoding
 from lab.embeddings.corpus.cache import encoded
+from lab.readers import files
+from lab.readers.text import markup
+from lab.readers.text.corpora import Source, find_corpus
+from lab.readers.text.tokens import tokenize
 
 
 @given(st.lists(st.text(st.one_of(st.sampled_from("aB1 _-.\t\u0301é’İ"), st.characters()), max_size=20), max_size=8))

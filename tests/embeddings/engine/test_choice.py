@@ -105,5 +105,5 @@ def test_one_thread_gets_no_run_of_several_and_the_default_gets_any(name, topic_
     afresh = lab.train(name, topic_file, "afresh", threads=1, **small)
     assert on_one != on_two and (lab.load(on_one).matrix == lab.load(afresh).matrix).all()
     for cores in (1, 8):
-        monkeypatch.setattr("lab.compute.resources._own_cores", lambda cores=cores: cores)
+        monkeypatch.setattr("lab.runtime.resources._own_cores", lambda cores=cores: cores)
         assert lab.train(name, topic_file, **small) == on_two

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 import lab
-from lab.data.text.corpora import find_corpus
 from lab.embeddings.corpus.encoding import encode
 from lab.embeddings.engine import with_gensim
 from lab.embeddings.engine.choice import MIRRORED
 from lab.embeddings.engine.compiled.engine import CompiledEngine
 from lab.embeddings.engine.with_torch import TorchEngine
 from lab.embeddings.methods import METHODS, configure
-from lab.progress import listening, silent
+from lab.readers.text.corpora import find_corpus
+from lab.runtime.progress import listening, silent
 
 SMALL = {"dim": 16, "sample": 0, "epochs": 2, "threads": 1}
 ENGINES = {"compiled": CompiledEngine, "torch": TorchEngine}

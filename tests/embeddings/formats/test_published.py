@@ -10,7 +10,7 @@ from gensim.test.utils import datapath
 from safetensors.numpy import save_file
 
 import lab
-from lab.embeddings.formats import cache, rows, word2vec_text
+from lab.embeddings.formats import parsed_cache, rows, word2vec_text
 
 FRUIT = lab.Vectors(["fig", "kiwi", "lime"], [[0.5, 1], [2, 0.25], [3, 4]])
 
@@ -92,7 +92,7 @@ def test_repeated_words_are_dropped_across_batches(monkeypatch):
 def test_a_large_text_file_is_parsed_again_only_if_it_or_its_copy_changes(monkeypatch, home):
     parsed = []
     parse = word2vec_text._parse
-    monkeypatch.setattr(cache, "FEWEST_NUMBERS", 1)
+    monkeypatch.setattr(parsed_cache, "FEWEST_NUMBERS", 1)
     monkeypatch.setattr(word2vec_text, "_parse", lambda *given: parsed.append(given) or parse(*given))
     saved("v.txt", "é 1 2\nb 3 4\n")
     lab.load("v.txt")

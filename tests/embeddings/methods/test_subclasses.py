@@ -10,8 +10,8 @@ import pytest
 import torch
 
 import lab
-from lab.experiments.embeddings import embedding_jobs
-from lab.experiments.presets import find_preset
+from lab.thesis.presets import find_preset
+from lab.thesis.training.word_vectors import embedding_jobs
 
 SMALL = {"dim": 16, "sample": 0, "epochs": 1, "threads": 1}
 BY_CLASS = SMALL | {"engine": "torch"}  # for the lab's own methods, so that only the override can make a difference

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from wordfreq import get_frequency_dict
 
 import lab
-from lab.embeddings.retrofit.correcting import correct_texts, corrector_of
+from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.spelling.spans import rewritten, word_spans
 
 TOGETHER = ["lawn mower grass", "restaurant diner cafe", "sailing boats", "hiking boots"]

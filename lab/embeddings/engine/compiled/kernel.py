@@ -20,10 +20,10 @@ from typing import Any, NamedTuple
 import numba
 import numpy as np
 
-from lab.compiling import compiled
 from lab.embeddings.engine.blocks import BLOCK_CENTERS as L
 from lab.embeddings.engine.blocks import SHARED_NEGATIVES as K
 from lab.embeddings.engine.compiled.lanes import WIDTH, lanes, larger, load, number, prefetch, smaller, store, transpose
+from lab.runtime.compiling import compiled
 
 TILE = 4  # rows that a product computes at once
 WATCH_EVERY = 64  # blocks, one of which has its loss computed

@@ -1,1 +1,0 @@
-"""The Python twin of each command. `lab` itself exports them."""

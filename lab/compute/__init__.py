@@ -1,1 +1,0 @@
-"""Where work runs: the device, the threads, and the processes of a `torchrun`."""

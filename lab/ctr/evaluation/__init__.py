@@ -1,0 +1,1 @@
+"""Scoring click models, and comparing them on a log."""

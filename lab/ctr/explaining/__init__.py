@@ -1,0 +1,1 @@
+"""Why a click model predicts what it does."""

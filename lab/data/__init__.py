@@ -1,1 +1,0 @@
-"""Readers: files in, clean Python values out."""

@@ -1,1 +1,0 @@
-"""Lists of words that vectors are scored on."""

@@ -1,1 +1,0 @@
-"""Tables of any subject: delimited text, Excel and Parquet."""

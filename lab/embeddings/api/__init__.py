@@ -1,0 +1,1 @@
+"""The public functions for word vectors. `lab` itself exports them."""

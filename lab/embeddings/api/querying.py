@@ -1,0 +1,82 @@
+"""Open and query word vectors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lab.checks import check_range
+from lab.embeddings.formats.registry import read_vectors
+from lab.embeddings.formats.rows import MAX_NUMBERS
+from lab.embeddings.formats.unread import refuse_folder
+from lab.embeddings.sources import VectorSource
+from lab.embeddings.vectors import Vectors, contents_checksum, from_run, to_contents
+from lab.readers.files import checksum
+from lab.storage.places import PathLike
+from lab.storage.runs import VECTORS, Job, Recipe, Run, open_run
+
+Model = PathLike | Vectors
+
+
+def load_vectors(path: Model, *, words: int | None = None) -> Vectors:
+    """The vectors of a run, by its path or its name in `list_runs`, or of a vector file. `words` takes the first N."""
+    if words is not None:
+        check_range("words", words, 1, MAX_NUMBERS, whole=True)
+    found = path if isinstance(path, Vectors) else find_model(path)
+    if isinstance(found, Path):
+        return read_vectors(found, words)
+    whole = from_run(found) if isinstance(found, Run) else found
+    if words is None:
+        return whole
+    counts = whole.counts[:words] if whole.has_counts else None
+    return Vectors(whole.words[:words], whole.matrix[:words], counts, whole.ngrams, whole.speller)
+
+
+def find_model(place: PathLike) -> Run | Path:
+    path = Path(place).expanduser()
+    if path.is_file():
+        return path
+    refuse_folder(path)
+    return open_run(place, VECTORS)
+
+
+def source_of(model: Model, words: int | None = None) -> VectorSource:
+    if words is not None:
+        whole = source_of(model)
+        return replace(
+            whole, identity=f"{whole.identity}, first {words}", load=partial(load_vectors, model, words=words)
+        )
+    if isinstance(model, Vectors):
+        return VectorSource("vectors", contents_checksum(model), lambda: model)
+    found = find_model(model)
+    if isinstance(found, Run):
+        return VectorSource(found.recipe.name, found.id, partial(from_run, found), found.path)
+    return VectorSource(found.name.split(".")[0], checksum([found]), partial(read_vectors, found), found)
+
+
+def as_run(model: PathLike) -> Run:
+    """A run as it is. A vector file is copied into one under the lab's home, once."""
+    found = find_model(model)
+    if isinstance(found, Run):
+        return found
+    recipe = Recipe(found.name.split(".")[0], VECTORS, "imported", 1, {}, {"file": checksum([found])})
+    return Job(recipe, lambda: to_contents(read_vectors(found))).run()
+
+
+def neighbors(model: Model, words: str | Sequence[str], k: int = 10) -> pd.DataFrame:
+    """`query`, `status`, `word`, `similarity`. An unknown query has one row, with no word."""
+    check_range("k", k, 1, float("inf"), whole=True)
+    vectors = load_vectors(model)
+    rows = []
+    for query in dict.fromkeys(listed(words)):
+        status = vectors.status(query)
+        near = [] if status == "unknown" else vectors.neighbors(query, k).to_numpy().tolist()
+        rows += [(query, status, *neighbor) for neighbor in near or [(None, None)]]
+    return pd.DataFrame(rows, columns=["query", "status", "word", "similarity"]).astype({"similarity": float})
+
+
+def listed(given: object) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]

@@ -1,0 +1,1 @@
+"""Scoring word vectors on similarity, analogies, misspellings and tagging."""

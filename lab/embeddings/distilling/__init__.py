@@ -1,1 +1,0 @@
-"""Ordinary word vectors from a pretrained sentence encoder. This is our addition to the thesis."""

@@ -1,0 +1,74 @@
+"""A corrector for any vectors: their words are its vocabulary, and their cosines tell it which words go together."""
+
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
+from lab.embeddings.retrofit.attention import Attention
+from lab.embeddings.vectors import Vectors, unit
+from lab.readers.files import table_checksum
+from lab.readers.lists.word_lists import read_misspellings
+from lab.spelling.channel import count_outcomes
+from lab.spelling.corrector import Corrector
+from lab.spelling.queries import Correction, QueryCorrector, Relatedness
+from lab.storage.runs import RESULT, Contents, Job, Recipe
+
+_OUTCOMES_VERSION = 1
+_SAMPLE = 1_000  # words, whose cosines tell what chance gives
+
+_correctors: WeakKeyDictionary[Vectors, Corrector] = WeakKeyDictionary()
+_query_correctors: WeakKeyDictionary[Vectors, QueryCorrector] = WeakKeyDictionary()
+
+
+def outcomes_of(pairs: pd.DataFrame) -> pd.DataFrame:
+    """The error model's counts for these real misspellings, worked out once."""
+    recipe = Recipe("error-model", RESULT, "error-model", _OUTCOMES_VERSION, {}, {"pairs": table_checksum(pairs)})
+    job = Job(recipe, lambda: Contents(tables={"outcomes": count_outcomes(pairs.itertuples(index=False))}))
+    return job.run().table("outcomes")
+
+
+def outcomes_for(vectors: Vectors | None) -> pd.DataFrame:
+    """The error model's counts: a retrofit's own, or else the default ones."""
+    if vectors is not None and isinstance(vectors.speller, Attention):
+        return vectors.speller.outcomes
+    return outcomes_of(read_misspellings(DEFAULT_MISSPELLINGS))
+
+
+def corrector_of(vectors: Vectors) -> Corrector:
+    """A retrofit has its own. Any other model gets one with the default error model."""
+    speller = vectors.speller
+    if isinstance(speller, Attention) and len(speller.words) == len(vectors.words):
+        return speller.corrector
+    if vectors not in _correctors:
+        outcomes = outcomes_of(read_misspellings(DEFAULT_MISSPELLINGS))
+        _correctors[vectors] = Corrector(vectors.words, vectors.counts, outcomes)
+    return _correctors[vectors]
+
+
+def query_corrector_of(vectors: Vectors) -> QueryCorrector:
+    if vectors not in _query_correctors:
+        known = frozenset(word.lower() for word in vectors.words)
+        corrector = QueryCorrector(corrector_of(vectors), known.__contains__, relatedness(vectors.matrix))
+        _query_correctors[vectors] = corrector
+    return _query_correctors[vectors]
+
+
+def correct_texts(vectors: Vectors, texts: Sequence[str]) -> list[Correction]:
+    return query_corrector_of(vectors).correct(texts)
+
+
+def relatedness(matrix: np.ndarray) -> Relatedness:
+    """Cosines in standard deviations above those of random words, since each model has a scale of its own."""
+    sample = unit(matrix[:: max(1, len(matrix) // _SAMPLE)])  # [S, dim]
+    center = sample.mean(axis=0)  # some models' vectors all lean one way
+    sample = unit(sample - center)
+    by_chance = (sample @ sample.T)[~np.eye(len(sample), dtype=bool)]
+    spread = max(float(by_chance.std()), 1e-6) if len(by_chance) else 1
+
+    def related(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        return unit(unit(matrix[first]) - center) @ unit(unit(matrix[second]) - center).T / spread
+
+    return related

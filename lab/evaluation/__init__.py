@@ -1,1 +1,0 @@
-"""Evaluation: models and test items in, tidy tables out."""

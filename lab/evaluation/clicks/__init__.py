@@ -1,1 +1,0 @@
-"""Scoring click models, and reviewing a log."""

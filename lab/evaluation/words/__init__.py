@@ -1,1 +1,0 @@
-"""Scoring word vectors, and looking around in them."""

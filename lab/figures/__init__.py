@@ -1,1 +1,0 @@
-"""Figures: a table in, a plotly figure out."""

@@ -1,0 +1,1 @@
+"""What all figures share: one theme, one style a model, and numbers as text."""

@@ -1,0 +1,1 @@
+"""Readers that every subject shares: files in, clean Python values out."""

@@ -1,0 +1,1 @@
+"""Tables of any subject: delimited text, Excel, JSON Lines and Parquet."""

@@ -1,0 +1,116 @@
+"""A comparison of rankers, as a figure and as tables to read."""
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from lab.metrics.intervals import HIGHER, LOWER
+from lab.plotting.numbers import difference, number, with_interval
+from lab.plotting.styles import BLUE, GRAY, GREEN, PURPLE, RED, STYLES, Style
+from lab.plotting.theme import bars, finish, trace_style
+from lab.retrieval.evaluation.results import ALL, NDCG, SearchResults
+
+STYLES.update(
+    {
+        "BM25": Style(GRAY, "circle-open"),
+        "BM25 + edit distance": Style(GRAY, "circle"),
+        "BM25 + corrector": Style(GREEN, "square"),
+        "vectors: everyday": Style(PURPLE, "pentagon"),
+        "blend": Style(BLUE, "diamond"),
+        "reranker": Style(RED, "star"),
+    }
+)
+
+
+def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
+    """A row a ranker, and a panel each for misspelled and for clean queries. The line is the baseline's score."""
+    rows = summary[(summary["metric"] == metric) & (summary["segment"] != "all")]
+    segments = list(rows.groupby("segment", sort=False))
+    titles = [f"{part['queries'].iloc[0]:,} {segment} queries" for segment, part in segments]
+    figure = make_subplots(1, len(segments), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.05)
+    for column, (_, part) in enumerate(segments, 1):
+        for model, row in part.groupby("model", sort=False):
+            style = trace_style(model) | {"mode": "markers", "marker_size": 12, "hovertemplate": "%{x:.3f}"}
+            figure.add_scatter(
+                x=row["value"], y=[style["name"]], error_x=bars(row, "value"), row=1, col=column, **style
+            )
+        baseline = part.loc[part["model"] == part["against"], "value"].iloc[0]
+        figure.add_vline(baseline, line={"color": GRAY, "dash": "dot"}, row=1, col=column)
+    figure.update_annotations(font_size=14)
+    figure.update_xaxes(title=metric, tickformat=".0%" if metric == "no hit" else None)
+    figure.update_yaxes(automargin=True, autorange="reversed")
+    height = 170 + 30 * rows["model"].nunique()
+    return finish(figure, title, height).update_layout(showlegend=False, margin_t=80)
+
+
+def ranker_scores(summary: pd.DataFrame, segment: str) -> pd.DataFrame:
+    """A row a ranker: the first metric with its interval and its difference from the baseline, then the others."""
+    metrics = list(summary[summary["segment"] == segment].groupby("metric", sort=False))
+    name, first = metrics[0]
+    columns = {
+        "ranker": first["model"].tolist(),
+        f"{name} (95% interval)": [with_interval(row.value, row.low, row.high) for row in first.itertuples()],
+        f"against {first['against'].iloc[0]}": [
+            difference(row.difference, row.difference_low, row.difference_high) for row in first.itertuples()
+        ],
+    }
+    for name, rows in metrics[1:]:
+        columns[name] = [f"{value:.1%}" if name == "no hit" else number(value) for value in rows["value"]]
+    return pd.DataFrame(columns)
+
+
+def ranker_costs(rankers: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        "ranker": rankers["model"],
+        "a query takes": rankers["milliseconds"].map("{:.1f} ms".format),
+        "hits that nobody judged": ["" if pd.isna(share) else f"{share:.0%}" for share in rankers["unjudged"]],
+    }
+    return pd.DataFrame(columns)
+
+
+def query_changes(changes: pd.DataFrame) -> pd.DataFrame:
+    """From `SearchResults.changes`."""
+    columns = {
+        "query": changes["query"],
+        "read as": changes["read_as"],
+        "before": changes["before"].map("{:.2f}".format),
+        "after": changes["after"].map("{:.2f}".format),
+    }
+    return pd.DataFrame(columns)
+
+
+def finding(results: SearchResults) -> str:
+    """Which ranker won on all queries, or which ones tie, and how the index's own ranker did."""
+    return f"{_winner(results)} {_indexed(results)}"
+
+
+def _winner(results: SearchResults) -> str:
+    standings = results.standings
+    best, second = standings.iloc[0], standings.iloc[1]
+    if pd.isna(second["difference_low"]):
+        return (
+            f"“{best.name}” has the highest {NDCG}, {best['value']:.3f}, but there are too few queries "
+            f"({results.queries['query'].nunique()}) to tell the rankers apart."
+        )
+    *others, last = [f"“{name}” ({value:.3f})" for name, value in standings.loc[standings["ties"], "value"].items()]
+    if others:
+        return f"The best {NDCG} is a tie of {', '.join(others)} and {last}: chance may explain their order."
+    lead = difference(-second["difference"], -second["difference_high"], -second["difference_low"])
+    return f"“{best.name}” wins, with an {NDCG} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
+
+
+def _indexed(results: SearchResults) -> str:
+    if results.indexed is None:
+        return (
+            "An index ranks by the reranker if that does as well as the blend on held-out queries, else by the blend."
+        )
+    uses = f"An index of these files ranks by the {results.indexed}"
+    if results.indexed not in results.standings.index:
+        return f"{uses}, which could not be scored: it needs more of the judged queries than a test leaves it."
+    own = results.summary.set_index(["segment", "metric", "model"]).loc[(ALL, NDCG, results.indexed)]
+    if pd.isna(own["difference_low"]):
+        return f"{uses}."
+    behind = "" if results.standings.loc[results.indexed, "ties"] else f", clearly less than “{results.best}”"
+    meaning = {HIGHER: "a clear gain", LOWER: "a clear loss"}.get(own["verdict"], "which chance may explain")
+    gap = difference(own["difference"], own["difference_low"], own["difference_high"])
+    return f"{uses}, which scores {own['value']:.3f}{behind}. Against {own['against']}, that is {gap}, {meaning}."

@@ -1,0 +1,107 @@
+"""The account review."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from lab.checks import check_range
+from lab.ctr.api.modelling import check_outputs, log_name
+from lab.ctr.logs.click_table import ColumnMap, Table, open_table
+from lab.embeddings.api.querying import Model, load_vectors
+from lab.embeddings.pretrained.distilling import more_vectors
+from lab.embeddings.pretrained.encoder import EncoderUnavailableError
+from lab.embeddings.pretrained.everyday import everyday_run
+from lab.embeddings.vectors import Vectors, from_run
+from lab.errors import LabError, warn
+from lab.readers.tables.writing import WRITABLE, write_table
+from lab.review.account import read_account
+from lab.review.output import page, workbook
+from lab.review.review import Review, review_account
+from lab.review.words.concepts import Encode
+from lab.storage.outputs import check_output_file, replacing
+from lab.storage.places import PathLike
+
+_PAGES = (".html", ".htm")
+WITHOUT_VECTORS = "Made without the everyday vectors, so its themes know no synonyms"
+
+
+def review_ctr_terms(
+    log: Table,
+    out: PathLike | None = None,
+    *,
+    min_impressions: int = 20,
+    target_cpa: float | None = None,
+    vectors: Model | Literal[False] | None = None,
+    columns: ColumnMap | None = None,
+    date_format: str | None = None,
+) -> Review:
+    """Review an account's search terms: `.candidates`, `.themes`, `.words`, `.variants`, `.phrases` and `.queries`.
+
+    With cost and conversions, all is judged against the account's cost per conversion, or against `target_cpa`.
+    Without them, it is judged by clicks. `vectors` make the themes: the everyday ones by default, or with False none.
+    `out` is a workbook (.xlsx), a web page (.html), or in another table format the words and variants alone.
+    """
+    check_range("min_impressions", min_impressions, 1, 10**12, whole=True)
+    if target_cpa is not None:
+        check_range("target_cpa", target_cpa, 0.01, 10**9)
+    if out is not None:
+        _check_out(Path(out).expanduser(), log)
+    table = open_table(log, columns, date_format).shown()
+    account = read_account(table)
+    if target_cpa is not None and not account.has_money:
+        raise LabError(f"--target-cpa needs a cost and conversions, and {table.source} lacks one of them.")
+
+    word_vectors, encode = _chosen_vectors(vectors)
+    if vectors is None and word_vectors is None:
+        account = replace(account, heading=[*account.heading, WITHOUT_VECTORS])
+    review = review_account(account, log_name(log), word_vectors, encode, min_impressions, target_cpa)
+    if vectors is None and review.language != "en":
+        warn(
+            f"{table.source} is mostly not in English, which is all that the everyday vectors know. For better themes, "
+            f"run `lab distill --language {review.language}`, and name its run with --vectors."
+        )
+    if out is not None:
+        _write(review, Path(out).expanduser())
+    return review
+
+
+def _chosen_vectors(given: Model | Literal[False] | None) -> tuple[Vectors | None, Encode | None]:
+    """Only the everyday ones have an encoder, which gives vectors to the log's other words."""
+    if given is not None:
+        return None if given is False else load_vectors(given), None
+    run = everyday_run()
+    if run is None:
+        return None, None
+    vectors = from_run(run)
+
+    def encode(words: list[str]) -> np.ndarray:
+        try:
+            return more_vectors(run, words)
+        except EncoderUnavailableError as error:
+            warn(f"{error} Until then, {len(words):,} rare word(s) have no vector, and join no synonyms.")
+            return np.zeros((len(words), vectors.matrix.shape[1]))
+
+    return vectors, encode
+
+
+def _check_out(path: Path, log: Table) -> None:
+    if path.suffix.lower() in _PAGES:
+        check_output_file(path)
+        if isinstance(log, str | Path) and Path(log).expanduser().resolve() == path.resolve():
+            raise LabError(f"{path} is named twice, and writing would replace it. Choose another name.")
+    elif path.name.lower().endswith(WRITABLE) or path.is_dir():
+        check_outputs([path], log)
+    else:
+        raise LabError(f"The name {path} must end in one of .html, {', '.join(WRITABLE)}, which chooses the format.")
+
+
+def _write(review: Review, path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in (*_PAGES, ".xlsx"):
+        write_table(workbook.flat_table(review), path)
+        return
+    content = workbook.render(review) if suffix == ".xlsx" else page.render(review).encode("utf-8")
+    with replacing(path) as draft:
+        draft.write_bytes(content)

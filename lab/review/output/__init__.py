@@ -1,0 +1,1 @@
+"""The account review for a reader: its sentences, figures, web page and workbook."""

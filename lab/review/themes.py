@@ -1,0 +1,213 @@
+"""One theme for each query.
+
+`cheap sofa jobs` holds three concepts, and belongs to the one that says most about it. Concepts take their queries
+in this order, each from those that are left:
+
+1. those that waste money, and then those that clearly do better than the rest, the most surprising first;
+2. other languages;
+3. topics, such as a product, the narrowest first;
+4. modifiers, such as `cheap`.
+
+A query with none of these joins the theme whose center is nearest to its vector. The first step looks at the results,
+so the themes' false discovery rate counts every concept that it tested.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lab.review.account import Account
+from lab.review.baselines import Yardstick
+from lab.review.judging import CLEAR, MATERIAL, is_clearly_better, is_wasteful, judge
+from lab.review.words.concepts import Concepts, Meanings, synonymous
+from lab.review.words.groups import Groups, incidence, phrases_in
+from lab.review.words.languages import NAMES
+from lab.spelling.language import frequencies
+
+OTHER = "(other queries)"
+SMALLEST = 0.005  # a topic's share of the account, in the mean of its queries and its spend
+WIDEST = 0.06  # a wider concept is split, until its words are synonyms
+FEWEST_QUERIES = 3
+MOST_STANDING_OUT = 25  # themes of each kind in the first step
+NAME_PARTS = 3
+VAGUE = 3e-5  # the frequency in the language, from which a word alone makes a poor name
+_SAMPLE = 300  # of a theme's queries, to name it by
+_BATCH = 20_000
+
+# A bargain, as the advertiser's own brand usually is, would make everything else look wasteful.
+BARGAIN = 4  # times the conversions that its cost would bring elsewhere
+BARGAIN_CONVERSIONS = 30
+BARGAIN_SHARE = 0.1  # of the account's conversions, at least
+BARGAINS_COST = 0.25  # of the account's cost, at most
+
+
+@dataclass(frozen=True)
+class Themes:
+    groups: Groups
+    words: list[list[str]]  # those of each theme's concept that its queries hold, the most frequent first
+    of_query: np.ndarray  # [queries] each one's theme
+    tested: int  # how many concepts were tested to find them
+
+
+def find_bargains(concepts: Concepts, yardstick: Yardstick) -> np.ndarray:
+    """[queries] Those in concepts that bring much of the account's conversions for little of its cost."""
+    least = max(BARGAIN_CONVERSIONS, BARGAIN_SHARE * yardstick.observed.sum())
+    members = concepts.groups.members[concepts.groups.members @ yardstick.observed >= least]
+    is_bargain = np.zeros(len(yardstick.observed), dtype=bool)
+    for _, taken in yardstick.strongest_first(members, ~is_bargain, BARGAIN, np.inf):
+        with_these = is_bargain.copy()
+        with_these[taken] = True
+        is_cheap = yardstick.expected[with_these].sum() <= BARGAINS_COST * yardstick.expected.sum()
+        if is_cheap and yardstick.observed[~with_these].sum() >= BARGAIN_CONVERSIONS:
+            is_bargain = with_these
+    return is_bargain
+
+
+def standing_out(concepts: Concepts, yardstick: Yardstick) -> np.ndarray:
+    """[queries] Those in any concept that clearly differs much from the benchmark."""
+    judged = judge(concepts.groups, yardstick)
+    differs = is_clearly_better(judged) | (is_wasteful(judged) & (judged["evidence"] == CLEAR).to_numpy())
+    return concepts.groups.members[differs].sum(axis=0) > 0
+
+
+def find_themes(
+    account: Account, meanings: Meanings, concepts: Concepts, yardstick: Yardstick, language: str
+) -> Themes:
+    of_query = np.full(len(account.queries), -1)
+    chosen: list[int] = []  # each theme's concept
+
+    def take(concept: int, queries: np.ndarray) -> None:
+        of_query[queries] = len(chosen)
+        chosen.append(concept)
+
+    judged = judge(concepts.groups, yardstick)
+    is_large = concepts.groups.counts.to_numpy() >= FEWEST_QUERIES
+    is_better = is_clearly_better(judged)
+    for stands_out, low, high in ((is_wasteful(judged), 0, 1 / MATERIAL), (is_better, MATERIAL, np.inf)):
+        rows = np.flatnonzero(stands_out & is_large)
+        strongest = yardstick.strongest_first(concepts.groups.members[rows], of_query < 0, low, high)
+        for _, (row, queries) in zip(range(MOST_STANDING_OUT), strongest, strict=False):
+            take(rows[row], queries)
+    first_ordinary = len(chosen)
+
+    shares = (1 / len(of_query) + account.sizes / account.sizes.sum()) / 2  # [queries]
+    for concept in [*concepts.languages, *_topics_then_modifiers(account, meanings, concepts, shares)]:
+        held = concepts.groups.queries_of(concept)
+        queries = held[of_query[held] < 0]
+        is_enough = shares[queries].sum() >= SMALLEST or concept in concepts.languages
+        if is_enough and len(queries) >= FEWEST_QUERIES:
+            take(concept, queries)
+
+    _join_nearest(of_query, np.arange(first_ordinary, len(chosen)), meanings)
+    of_query[of_query < 0] = len(chosen)
+    members = _members(of_query)
+    in_theme = members @ meanings.words.members.T  # [themes, words] queries
+    words = [_present(concepts.words[concept], in_theme[[theme]], meanings) for theme, concept in enumerate(chosen)]
+    names = []
+    for theme, concept in enumerate(chosen):
+        texts = account.queries.index[of_query == theme]
+        name = _name(words[theme], texts[:: 1 + len(texts) // _SAMPLE], meanings, language)
+        names.append(f"in {NAMES[concepts.languages[concept]]}: {name}" if concept in concepts.languages else name)
+    if members.shape[0] > len(chosen):
+        names.append(OTHER)
+        words.append([])
+    return Themes(Groups(_distinct(names), members), words, of_query, int(judged["tested"].sum()))
+
+
+def _members(of_query: np.ndarray) -> sparse.csr_array:
+    """[themes, queries]"""
+    placed = np.flatnonzero(of_query >= 0)
+    shape = (of_query.max() + 1, len(of_query))
+    return sparse.csr_array((np.ones(len(placed)), (of_query[placed], placed)), shape=shape)
+
+
+def _topics_then_modifiers(account: Account, meanings: Meanings, concepts: Concepts, shares: np.ndarray) -> np.ndarray:
+    """Concepts that share no word, in the order in which they take their queries. No result plays a part in it."""
+    sizes = concepts.groups.members @ shares
+    is_coherent = concepts.closeness >= np.where(sizes <= WIDEST, meanings.related, synonymous(meanings))
+    is_widest = is_coherent & ~((concepts.parents >= 0) & is_coherent[concepts.parents])
+    rows = np.flatnonzero(is_widest & (sizes >= SMALLEST))
+    rows = rows[~np.isin(rows, list(concepts.languages))]
+    if not len(rows):
+        return rows
+    groups = concepts.groups.only(rows)
+    scores = _share_bought(account, meanings, [concepts.words[row] for row in rows], groups) - _share_optional(groups)
+    is_modifier = scores < np.average(scores, weights=sizes[rows]) - 1e-9
+    return rows[np.lexsort((sizes[rows], is_modifier))]
+
+
+def _share_bought(account: Account, meanings: Meanings, words: list[list[str]], groups: Groups) -> np.ndarray:
+    """[groups] The share of a concept's queries whose keyword or ad has it too. A topic is what was advertised."""
+    ads = account.rows.groupby("query")["title"].first()
+    ad_of_query, titles = pd.factorize(ads)
+    in_titles = incidence([meanings.words_in(title) for title in titles], meanings.words.names)  # [titles, words]
+    has_concept = (in_titles @ incidence(words, meanings.words.names).T).sign()  # [titles, groups]
+    return has_concept[ad_of_query].T.multiply(groups.members).sum(axis=1) / groups.counts.to_numpy()
+
+
+def _share_optional(groups: Groups) -> np.ndarray:
+    """[groups] The share of a concept's queries that people also search without it: `cheap sofa` without `cheap`."""
+    # A query's fingerprint is the sum of a random number for each of its concepts.
+    marks = np.random.default_rng(0).integers(1, 2**40, len(groups))
+    fingerprints = groups.members.T.astype(np.int64) @ marks  # [queries]
+    pairs = groups.members.tocoo()
+    without = fingerprints[pairs.col] - marks[pairs.row]
+    is_searched = np.isin(without, fingerprints) & (without > 0)
+    return np.bincount(pairs.row, is_searched, len(groups)) / groups.counts.to_numpy()
+
+
+def _join_nearest(of_query: np.ndarray, themes: np.ndarray, meanings: Meanings) -> None:
+    """Put each query that has no theme into the nearest of `themes`, if that is near enough."""
+    if not len(themes):
+        return
+    centers = meanings.of_groups(_members(of_query)[themes])  # [themes, dim]
+    left = np.flatnonzero(of_query < 0)
+    every_query = sparse.eye_array(len(of_query), format="csr")
+    for start in range(0, len(left), _BATCH):
+        queries = left[start : start + _BATCH]
+        cosines = meanings.of_groups(every_query[queries]) @ centers.T  # [queries, themes]
+        of_query[queries] = np.where(cosines.max(axis=1) >= meanings.related, themes[cosines.argmax(axis=1)], -1)
+
+
+def _present(words: list[str], in_theme: sparse.csr_array, meanings: Meanings) -> list[str]:
+    counts = pd.Series(in_theme.data, meanings.words.names[in_theme.indices]).sort_index()
+    return counts[counts.index.isin(words)].sort_values(ascending=False, kind="stable").index.tolist()
+
+
+def _name(words: list[str], texts: pd.Index, meanings: Meanings, language: str) -> str:
+    """Its most frequent words. A vague one that nearly always stands in one phrase gives way to it: `second hand`."""
+    corrected = [" ".join(meanings.words_in(text)) for text in texts]
+    parts: list[str] = []
+    for word in words:
+        named = {each.removesuffix("s") for part in parts for each in part.split()}
+        holding = [text for text in corrected if word in text.split()]
+        if word.removesuffix("s") in named or (parts and len(holding) < 0.02 * len(texts)):
+            continue
+        phrases = Counter(phrase for text in holding for phrase in phrases_in(text) if word in phrase.split())
+        usual = [phrase for phrase, count in phrases.items() if count >= max(2, 0.8 * len(holding))]
+        if frequencies(language).get(word, 0) < VAGUE:
+            usual = [phrase for phrase in usual if set(phrase.split()) <= set(words)]  # as `frying pan` is
+        parts.append(max(usual, key=len, default=word))
+        if len(parts) == NAME_PARTS:
+            break
+    return ", ".join(parts)
+
+
+def _distinct(names: list[str]) -> pd.Index:
+    repeats = pd.Series(names).groupby(names).cumcount()
+    return pd.Index([f"{name} ({n + 1})" if n else name for name, n in zip(names, repeats, strict=True)])
+
+
+def places(themes: Themes, meanings: Meanings) -> np.ndarray:
+    """[themes, 2] for a map on which themes with like words lie together."""
+    from sklearn.manifold import TSNE  # slow to import
+
+    points = meanings.of_texts(" ".join(words[:10]) for words in themes.words)  # [themes, dim]
+    start = np.random.default_rng(0).normal(size=(len(points), 2))
+    if len(points) < 5:
+        return start
+    tsne = TSNE(perplexity=min(8, len(points) / 3), learning_rate=5, init=start * 1e-3, method="exact", max_iter=500)
+    return tsne.fit_transform(np.column_stack([points, start * 1e-3])).astype(float)  # no two are quite the same

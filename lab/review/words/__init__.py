@@ -1,0 +1,1 @@
+"""An account's words: their languages, their typos, their vectors and the queries that hold them."""

@@ -1,0 +1,1 @@
+"""Threads, devices, progress bars, child processes and compiled code."""

@@ -1,0 +1,1 @@
+"""Experiments that go beyond the thesis, most of them on real data."""

@@ -1,0 +1,1 @@
+"""Click-through prediction from text, on the simulated marketplace."""

@@ -1,0 +1,1 @@
+"""What `lab demo` trains, so that every page of the app is filled."""

@@ -1,0 +1,138 @@
+"""The report: one HTML file that needs no network."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from html import escape
+
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.offline import get_plotlyjs
+
+from lab.ctr.evaluation import within_tests
+from lab.ctr.evaluation.scoring import ClickResults
+from lab.ctr.figures import model_inputs, score_charts
+from lab.ctr.figures.score_tables import click_scores, scores_within_tests
+from lab.plotting.tables import readable
+from lab.review.output.handover import isolated, masked_table
+from lab.storage.runs import Run, library_versions
+from lab.thesis.report import scorecard_html, verdict_charts
+from lab.thesis.report.claims import Find, Judged, footnote, scorecard
+from lab.thesis.report.glossary import HOW_TO_READ
+
+_STYLE = """
+body {font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff}
+body {max-width: 1120px; margin: 2rem auto; padding: 0 1rem}
+h2 {margin-top: 2.5rem; border-bottom: 1px solid #ccc} section {break-inside: avoid} a {color: #0072B2}
+h2, h3 {break-after: avoid} h3 {margin-bottom: 0} tr {break-inside: avoid}
+section:target {outline: 2px solid #0072B2; outline-offset: .5rem; scroll-margin-top: 1rem}
+@page {size: A4; margin: 12mm} @media print {body {width: 1120px; margin: 0; zoom: .61} section:target {outline: none}}
+table {border-collapse: collapse; font-size: 14px; width: 100%} .note {color: #555; font-size: 14px}
+th, td {text-align: left !important; padding: .3rem .6rem; border-bottom: 1px solid #e5e5e5}
+"""
+
+
+def _table(table: pd.DataFrame) -> str:
+    return isolated(table.to_html(index=False, border=0, escape=True))
+
+
+def _chart(figure: go.Figure) -> str:
+    return figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
+
+
+def _note(*sentences: str) -> str:
+    return f'<p class="note">{escape(" ".join(sentences).replace("`", ""))}</p>'
+
+
+def _versions(versions: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in versions.items())
+
+
+def _comparison(run: Run, queries: bool) -> Iterator[str]:
+    results = ClickResults.load(run)
+    totals = results.summary.iloc[0]
+    simulated = "simulated " if results.simulated else ""
+    yield f"<h2>Click models on {escape(run.recipe.name.removesuffix('-comparison'))}</h2>"
+    yield f"<p>{totals['impressions']:,} {simulated}test impressions with {totals['clicks']:,} clicks."
+    yield "AUC is the chance that a click outscores a non-click: 0.5 is guessing."
+    yield "Calibration is predicted clicks over observed clicks.</p>"
+    yield _table(click_scores(results.summary)) + _note(*results.notes)
+    yield f"<h3>{model_inputs.TITLE}</h3>" + _table(model_inputs.inputs_and_scores(results.summary, results.positions))
+    yield _note(model_inputs.how_to_read(results.positions))
+    if len(results.positions):
+        yield _chart(score_charts.positions(results.positions, results.simulated))
+    if len(results.tests):
+        yield "<h3>Within tests</h3>" + _table(scores_within_tests(results.tests)) + _note(within_tests.NOTE)
+    by = results.curves["by"].iloc[0]  # the query, unless the log has only ads
+    yield _chart(score_charts.cumulative_auc(results.curves, by, simulated=results.simulated))
+    yield _chart(score_charts.reliability(results.reliability, results.simulated))
+    if queries:
+        unseen = results.examples.query("by == 'query' and cut == 'unseen'").drop(columns=["by", "cut"])
+        yield "<h3>The most shown pairs of never-seen queries</h3>" + _table(
+            readable(masked_table(unseen.iloc[:20, :4]))
+        )
+    yield _note(f"Made on {run.created[:10]}, from a log with the checksum {run.recipe.inputs['logs'][:16]}.")
+
+
+def _evidence(judged: Judged) -> str:
+    """One section, which prints on one page."""
+    figure = verdict_charts.evidence(judged.comparisons, f"{judged.label} ({judged.outcome.label})")
+    ours = " (our addition)" if judged.claim.ours else ""
+    return f'<section id="{judged.key}"><h3>{escape(judged.claim.text)}{ours}</h3>{_chart(figure)}</section>'
+
+
+def _experiment(members: Sequence[Judged]) -> Iterator[str]:
+    """The charts of one experiment's claims, and then those that give their context."""
+    outcome = members[0].outcome
+    first, *others = map(_evidence, members)
+    yield f"<section><h2>{escape(outcome.title)}</h2>{first}</section>"
+    yield from others
+    figures = outcome.figures
+    *charts, last = [_chart(figures[key]) for key in dict.fromkeys(judged.claim.figure for judged in members)]
+    yield from (f"<section>{chart}</section>" for chart in charts)
+    yield f"<section>{last}{_note(*outcome.notes, 'Bars are 95% intervals.')}</section>"
+
+
+def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
+    card = scorecard(find)
+    yield f"<h2>The thesis's claims</h2><p>{escape(source)}</p>" + _note(HOW_TO_READ)
+    yield scorecard_html.STYLE + scorecard_html.scorecard(card, lambda judged: f"#{judged.key}")
+    yield _note(footnote(find, preset))
+    about_charts = _note("In the charts below:", verdict_charts.CAPTION)
+    yield f"<section><h2>Terms</h2>{scorecard_html.terms(card)}{about_charts}</section>"
+    provenance = []
+    for name in dict.fromkeys(judged.outcome.name for judged in card):
+        members = [judged for judged in card if judged.outcome.name == name]
+        yield from _experiment(members)
+        outcome = members[0].outcome
+        command = f"lab experiment {name} --preset {preset}"
+        provenance.append(
+            (outcome.title, command, _versions(outcome.versions or {}), _versions(outcome.settings["libraries"]))
+        )
+    table = pd.DataFrame(
+        provenance, columns=["result", "the command that repeats it", "the versions that made it", "libraries"]
+    )
+    yield (
+        "<h2>Provenance</h2>"
+        + _table(table.drop(columns="libraries"))
+        + _note("Measured with", "; or ".join(table["libraries"].unique()) + ".")
+    )
+
+
+def render(
+    find: Find,
+    source: str,
+    preset: str,
+    comparisons: Sequence[Run],
+    queries: bool,
+    thesis: bool,
+) -> str:
+    parts = [
+        "<!DOCTYPE html><html lang='en'><head><meta charset='utf-8'><title>Embedding Lab report</title>",
+        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>Embedding Lab report</h1>",
+        "<p>Word embeddings for web search and advertising, after B. Edizel's 2019 thesis.</p>" if thesis else "",
+        *(part for run in comparisons for part in _comparison(run, queries)),
+        *(_claims(find, source, preset) if thesis else ()),
+        _note(f"Written on {date.today()} by embedding-lab {library_versions()['embedding-lab']}."),
+        "</body></html>",
+    ]
+    return "\n".join(parts)

@@ -1,0 +1,1 @@
+"""The models of a preset, which the experiments and the demo share. Only missing ones are trained."""
