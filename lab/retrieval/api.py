@@ -10,21 +10,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from lab.checks import check_range
 from lab.ctr.logs.click_table import ColumnMap, Table
 from lab.embeddings.api.querying import Model, listed, source_of
 from lab.embeddings.pretrained.everyday import everyday_or_stand_in, warn_of_stand_in
-from lab.errors import LabError, warn
+from lab.errors import LabError
 from lab.readers.files import table_checksum
-from lab.retrieval import searcher
 from lab.retrieval.evaluation.results import SearchResults
 from lab.retrieval.files.catalogs import read_catalog
-from lab.retrieval.files.judgments import LONGEST_QUERY, read_judgments
-from lab.retrieval.jobs import Material, comparison_job, index_job
+from lab.retrieval.files.judgments import read_judgments
+from lab.retrieval.jobs import CatalogSource, comparison_job, index_job
+from lab.retrieval.search_index import SearchIndex
 from lab.storage.places import PathLike
 from lab.storage.runs import SEARCH_INDEX, open_run
-
-MOST_HITS = 10_000
 
 
 def index_catalog(
@@ -40,9 +37,9 @@ def index_catalog(
 
     `vectors` are by default everyday vectors with the catalog's words. `queries` has the texts of TREC qrels' queries.
     """
-    material = _material(catalog, judgments, queries, columns)
+    source = _catalog_source(catalog, judgments, queries, columns)
     start = everyday_or_stand_in() if vectors is None else source_of(vectors)
-    run = index_job(material, start).run(out)
+    run = index_job(source, start).run(out)
     warn_of_stand_in(run)
     return run.path
 
@@ -52,26 +49,7 @@ def search(run: PathLike, queries: str | Iterable[str], k: int = 10) -> pd.DataF
 
     A query that finds nothing has no rows, and a warning says why.
     """
-    check_range("k", k, 1, MOST_HITS, whole=True)
-    asked = [queries] if isinstance(queries, str) else ["" if pd.isna(query) else str(query) for query in queries]
-    if any(len(query) > LONGEST_QUERY for query in asked):
-        raise LabError(f"A query can have {LONGEST_QUERY:,} characters, and one has {max(map(len, asked)):,}.")
-    saved = open_run(run, SEARCH_INDEX)
-    warn_of_stand_in(saved)
-    found = searcher.load(saved)
-
-    rows = []
-    for query in dict.fromkeys(asked):
-        hits = found.rank(query, k)
-        if len(hits.rows) == 0:
-            warn(searcher.why_no_hits(query))
-        ranked = enumerate(zip(hits.rows, hits.scores.tolist(), strict=True), 1)
-        rows += [(query, rank, row, score, " ".join(hits.words)) for rank, (row, score) in ranked]
-    table = pd.DataFrame(rows, columns=["query", "rank", "row", "score", "corrected"])
-    documents = found.index.documents.iloc[table.pop("row").astype(int)]
-    table.insert(2, "id", documents["id"].to_numpy())
-    table.insert(3, "title", documents["title"].to_numpy())
-    return table
+    return SearchIndex.load(open_run(run, SEARCH_INDEX)).search(queries, k)
 
 
 def evaluate_search(
@@ -88,7 +66,7 @@ def evaluate_search(
     Each model of `vectors` is scored alone, and the first also serves the blend and the reranker.
     The result has `.summary`, `.rankers`, `.queries`, `.changes`, `.hits` and `.notes`, and is saved at `.path`.
     """
-    material = _material(catalog, catalog if judgments is None else judgments, queries, columns)
+    source = _catalog_source(catalog, catalog if judgments is None else judgments, queries, columns)
     if isinstance(vectors, Mapping):
         models = {name: replace(source_of(model), name=name) for name, model in vectors.items()}
     else:
@@ -96,10 +74,12 @@ def evaluate_search(
         for number, given in enumerate(map(source_of, listed(vectors)), 1):
             models[f"{given.name} {number}" if given.name in models else given.name] = given
     start = next(iter(models.values())) if models else everyday_or_stand_in()
-    return SearchResults.load(comparison_job(material, start, models).run(out))
+    return SearchResults.load(comparison_job(source, start, models).run(out))
 
 
-def _material(catalog: Table, judgments: Table | None, queries: PathLike | None, columns: ColumnMap | None) -> Material:
+def _catalog_source(
+    catalog: Table, judgments: Table | None, queries: PathLike | None, columns: ColumnMap | None
+) -> CatalogSource:
     if judgments is None and queries is not None:
         raise LabError("--queries has the texts of judged queries. Give --judgments too.")
     documents = read_catalog(catalog, columns)
@@ -109,4 +89,4 @@ def _material(catalog: Table, judgments: Table | None, queries: PathLike | None,
         judged = read_judgments(judgments, documents, queries, columns)
         identity["judgments"] = f"{table_checksum(judged.table)} {judged.notes}"
     name = "catalog" if isinstance(catalog, pd.DataFrame) else Path(catalog).resolve().name.split(".")[0]
-    return Material(name, identity, lambda: documents, lambda: judged)
+    return CatalogSource(name, identity, lambda: documents, lambda: judged)

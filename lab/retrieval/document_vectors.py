@@ -16,12 +16,12 @@ _SAMPLE = 20_000  # documents that the directions are found from
 
 
 @dataclass(frozen=True)
-class Meanings:
+class DocumentVectors:
     directions: np.ndarray  # [dim, directions]
     documents: np.ndarray  # [documents, directions] of unit length
 
     @classmethod
-    def of(cls, counts: sparse.csr_array, table: np.ndarray, weights: np.ndarray) -> "Meanings":
+    def of(cls, counts: sparse.csr_array, table: np.ndarray, weights: np.ndarray) -> "DocumentVectors":
         """From the `counts` [documents, words] of words with vectors `table` [words, dim] and `weights` [words]."""
         weighted = table * weights[:, None]  # [words, dim]
         every = max(1, counts.shape[0] // _SAMPLE)
@@ -40,5 +40,5 @@ class Meanings:
         return Contents({"directions": self.directions, "documents": self.documents.astype(np.float16)})
 
     @classmethod
-    def load(cls, run: Run) -> "Meanings":
+    def load(cls, run: Run) -> "DocumentVectors":
         return cls(run.array("directions"), run.array("documents").astype(np.float32))

@@ -16,7 +16,7 @@ from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
 from lab.matching.weighted_words import Lexicon
 from lab.readers.text.tokens import MAX_WORD_LENGTH, tokenize
-from lab.retrieval.document_vectors import Meanings
+from lab.retrieval.document_vectors import DocumentVectors
 from lab.retrieval.postings import Postings, trigrams
 from lab.runtime.progress import bar
 from lab.storage.runs import Contents, Run
@@ -36,7 +36,7 @@ class Index:
     words: Postings
     trigrams: Postings
     lexicon: Lexicon
-    meanings: Meanings
+    meanings: DocumentVectors
 
     @classmethod
     def of(cls, documents: pd.DataFrame, pretrained: Pretrained) -> "Index":
@@ -55,7 +55,7 @@ class Index:
             report(0.7, "meanings")
             lexicon = Lexicon.of(vectors, texts)
             vocabulary, counts = word_counts(words, lexicon)
-            meanings = Meanings.of(counts, *lexicon.read(vocabulary))
+            meanings = DocumentVectors.of(counts, *lexicon.read(vocabulary))
             report(1, f"{len(documents):,} documents")
         return cls(documents, words, pieces, lexicon, meanings)
 
@@ -123,7 +123,7 @@ class Index:
             Postings.load(run.part("terms")),
             Postings.load(run.part("trigrams")),
             Lexicon.load(run.part("lexicon")),
-            Meanings.load(run.part("meanings")),
+            DocumentVectors.load(run.part("meanings")),
         )
 
 

@@ -18,7 +18,7 @@ VERSIONS = {INDEX: 1, COMPARISON: 1}  # raise the first when an index or any of 
 
 
 @dataclass(frozen=True)
-class Material:
+class CatalogSource:
     """A catalog, with its judgments if it has any. They are read only if a run has to be built."""
 
     name: str
@@ -27,38 +27,38 @@ class Material:
     judgments: Callable[[], Judgments | None]
 
 
-def _vectors_for(material: Material, source: VectorSource) -> Callable[[list[str]], Vectors]:
-    return partial(source.for_texts, name=f"{material.name}-catalog")
+def _vectors_for(catalog: CatalogSource, start: VectorSource) -> Callable[[list[str]], Vectors]:
+    return partial(start.for_texts, name=f"{catalog.name}-catalog")
 
 
-def index_job(material: Material, start: VectorSource) -> Job:
+def index_job(catalog: CatalogSource, start: VectorSource) -> Job:
     def build() -> Contents:
-        from lab.retrieval.searcher import Engine
+        from lab.retrieval.search_index import SearchIndex
 
-        vectors = _vectors_for(material, start)
-        return Engine.of(material.documents(), vectors, start.name, material.judgments()).contents()
+        vectors = _vectors_for(catalog, start)
+        return SearchIndex.of(catalog.documents(), vectors, start.name, catalog.judgments()).contents()
 
-    inputs = material.identity | {"vectors": start.identity}
-    return Job(Recipe(f"{material.name}-search", SEARCH_INDEX, INDEX, VERSIONS[INDEX], {}, inputs), build, start.needs)
+    inputs = catalog.identity | {"vectors": start.identity}
+    return Job(Recipe(f"{catalog.name}-search", SEARCH_INDEX, INDEX, VERSIONS[INDEX], {}, inputs), build, start.needs)
 
 
-def comparison_job(material: Material, start: VectorSource, models: Mapping[str, VectorSource]) -> Job:
+def comparison_job(catalog: CatalogSource, start: VectorSource, models: Mapping[str, VectorSource]) -> Job:
     """Each of the `models` is scored alone. Its recipe names the index's, which is how the app pairs the two."""
 
     def build() -> Contents:
         from lab.retrieval.evaluation.comparison import compare
         from lab.retrieval.index import Index
 
-        judgments = material.judgments()
+        judgments = catalog.judgments()
         assert judgments is not None
         alone = {name: model.load() for name, model in models.items()}
-        index = Index.of(material.documents(), _vectors_for(material, start))
+        index = Index.of(catalog.documents(), _vectors_for(catalog, start))
         results = compare(index, judgments, start.name, alone)
         if start.identity == STAND_IN:
             results.notes.insert(0, STAND_IN_NOTE)
         return results.contents()
 
-    inputs = {"index": index_job(material, start).recipe.key}
+    inputs = {"index": index_job(catalog, start).recipe.key}
     inputs |= {f"vectors {name}": model.identity for name, model in models.items()}
-    recipe = Recipe(f"{material.name}-rankers", SEARCH_COMPARISON, COMPARISON, VERSIONS[COMPARISON], {}, inputs)
+    recipe = Recipe(f"{catalog.name}-rankers", SEARCH_COMPARISON, COMPARISON, VERSIONS[COMPARISON], {}, inputs)
     return Job(recipe, build, [*start.needs, *(job for model in models.values() for job in model.needs)])

@@ -9,12 +9,13 @@ from rapidfuzz.process import extract
 
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.text.tokens import tokenize
-from lab.retrieval.document_vectors import Meanings
+from lab.retrieval.document_vectors import DocumentVectors
 from lab.retrieval.index import Index, word_counts
 from lab.retrieval.postings import trigrams
 
 BLEND = {"words": 0.5, "trigrams": 0.3, "meaning": 0.2}  # chosen on Home Depot's training queries
-ALIKE = {"words": 0.0, "trigrams": 0.4, "meaning": 0.25}  # a hit passes one of these; chance seldom does
+# A document is a hit only if one of its scores is above its threshold, which an unrelated document seldom reaches.
+THRESHOLDS = {"words": 0.0, "trigrams": 0.4, "meaning": 0.25}
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ def by_meaning(index: Index, query: str, k: int) -> Hits:
     """The index's own vectors alone, after its corrector."""
     words = index.read(query)
     cosines = index.cosines(words)
-    return best(words, cosines * (cosines > ALIKE["meaning"]), k)
+    return best(words, cosines * (cosines > THRESHOLDS["meaning"]), k)
 
 
 class VectorsAlone:
@@ -84,7 +85,7 @@ class VectorsAlone:
         vocabulary, counts = word_counts(index.words, index.lexicon)
         table = unit(vectors.lookup(vocabulary))  # [words, dim] with zeros for those that it lacks
         self.center = table.sum(axis=0) / max(1, table.any(axis=1).sum())  # some models' vectors all lean one way
-        self.meanings = Meanings.of(counts, self._centered(table), self.lexicon.weights(vocabulary))
+        self.meanings = DocumentVectors.of(counts, self._centered(table), self.lexicon.weights(vocabulary))
 
     def _centered(self, table: np.ndarray) -> np.ndarray:
         return unit(table - self.center).astype(np.float32) * table.any(axis=1, keepdims=True)
@@ -102,7 +103,7 @@ def likenesses(index: Index, words: list[str]) -> dict[str, np.ndarray]:
         "trigrams": index.trigrams.share(trigrams(words)),
         "meaning": index.cosines(words),
     }
-    is_hit = np.any([scores[name] > least for name, least in ALIKE.items()], axis=0)
+    is_hit = np.any([scores[name] > least for name, least in THRESHOLDS.items()], axis=0)
     total = sum(weight * scores[name] for name, weight in BLEND.items())
     return scores | {"blend": total * is_hit}
 

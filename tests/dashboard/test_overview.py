@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.retrieval import searcher
+from lab.retrieval import search_index
 from lab.storage.places import bundled
 from lab.thesis import registry
 from lab.thesis.demo import shop
@@ -21,7 +21,7 @@ def test_the_box_gives_what_the_commands_give(demo_run):
     assert "cold :gray[~~watter~~] :green-background[**water**]" in shown
     assert f"**water**: {', '.join(lab.load(demo_run('retrofit')).neighbors('water')['word'][:3])}" in shown
 
-    found = searcher.load(shop.shop_index(preset).run())
+    found = search_index.SearchIndex.load(shop.shop_index(preset).run())
     first = found.index.documents["title"].iloc[found.rank("cold watter", 1).rows[0]]
     assert first in shown
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.retrieval import searcher
+from lab.retrieval import search_index
 from lab.storage.runs import open_run
 
 TITLES = ["Claw hammer", "Cordless drill", "Lawn mower", "Garden hose", "Plywood 4 x 8", "Gray sofa", "Paint brushes"]
@@ -90,7 +90,7 @@ def test_too_few_judgments_leave_the_blend_and_say_so(vectors):
     judged = pd.DataFrame({"query": ["hammer"], "title": ["Claw hammer"], "relevance": [1]})
     with pytest.warns(lab.LabWarning, match="ranks by the blend"):
         run = lab.index_catalog(pd.DataFrame({"title": TITLES}), judgments=judged, vectors=vectors)
-    assert open_run(run).facts["ranker"] == searcher.BLEND
+    assert open_run(run).facts["ranker"] == search_index.BLEND
 
 
 def test_a_saved_reranker_puts_first_what_judgments_prefer_also_for_new_queries(accessory_shop):

@@ -10,7 +10,7 @@ import streamlit as st
 from lab.dashboard.models import BY_ID
 from lab.dashboard.widgets import plain
 from lab.readers.text.tokens import normalize, tokenize
-from lab.retrieval import rankers, searcher
+from lab.retrieval import rankers, search_index
 from lab.retrieval.index import Index
 from lab.retrieval.rankers import Hits, Ranker
 from lab.storage.runs import Run
@@ -25,16 +25,16 @@ _NEAR = '<mark style="background:#56B4E955;color:inherit;padding:0">{}</mark>'
 
 @st.cache_resource(max_entries=3, show_spinner="Opening the index", hash_funcs=BY_ID)  # type: ignore[arg-type]
 def rankers_of(run: Run) -> tuple[Index, dict[str, Ranker]]:
-    found = searcher.load(run)
+    found = search_index.SearchIndex.load(run)
     index = found.index
     named: dict[str, Ranker] = {
-        searcher.BM25: partial(rankers.bm25, index),
-        searcher.EDIT_DISTANCE: rankers.EditDistance(index),
-        searcher.CORRECTOR: partial(rankers.bm25_corrected, index),
-        searcher.vectors_ranker(found.vectors): partial(rankers.by_meaning, index),
-        searcher.BLEND: partial(rankers.blend, index),
+        search_index.BM25: partial(rankers.bm25, index),
+        search_index.EDIT_DISTANCE: rankers.EditDistance(index),
+        search_index.CORRECTOR: partial(rankers.bm25_corrected, index),
+        search_index.vectors_ranker(found.vectors): partial(rankers.by_meaning, index),
+        search_index.BLEND: partial(rankers.blend, index),
     }
-    return index, named | ({searcher.RERANKER: found.rank} if found.reranker else {})
+    return index, named | ({search_index.RERANKER: found.rank} if found.reranker else {})
 
 
 def show(index: Index, named: dict[str, Ranker], query: str) -> None:
@@ -45,7 +45,7 @@ def show(index: Index, named: dict[str, Ranker], query: str) -> None:
             read_as = f"read as **{plain(' '.join(hits.words))}**" if is_changed else "read as typed"
             st.markdown(f"**{plain(name)}**  \n:gray[:small[{read_as}]]")
             if len(hits.rows):
-                st.html(_listed(index, hits, by_meaning=not name.startswith(searcher.BM25)))
+                st.html(_listed(index, hits, by_meaning=not name.startswith(search_index.BM25)))
             else:
                 st.caption("No hits.")
     same = _SAME.format("Yellow")

@@ -14,7 +14,7 @@ from lab.embeddings.pretrained.everyday import stand_in_note
 from lab.plotting.styles import title_of
 from lab.readers.text.offensive import offensive_words
 from lab.readers.text.tokens import tokenize
-from lab.retrieval import searcher
+from lab.retrieval import search_index
 from lab.storage.runs import VECTORS, Job, Run
 from lab.thesis.demo import example_ads, shop
 from lab.thesis.demo.everyday_model import EVERYDAY
@@ -98,7 +98,7 @@ def _products(text: str) -> None:
         st.caption(NOT_YET)
         return
     with st.spinner("Opening the shop"):
-        found = searcher.load(job.run())
+        found = search_index.SearchIndex.load(job.run())
         hits = found.rank(text, PRODUCTS)
     titles = found.index.documents["title"].iloc[hits.rows]
     st.markdown(" · ".join(map(plain, titles)) or "Nothing in the shop is like that.")

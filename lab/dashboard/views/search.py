@@ -10,7 +10,7 @@ from lab.dashboard.sections import hits, ranker_scores
 from lab.dashboard.uploads import CATALOG
 from lab.dashboard.widgets import heading, row, say_if_stand_in
 from lab.readers.text.tokens import tokenize
-from lab.retrieval import searcher
+from lab.retrieval import search_index
 from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX, Run
 from lab.thesis import registry
 from lab.thesis.demo import shop
@@ -33,7 +33,7 @@ def side_by_side(name: str, run: Run) -> None:
     searched, named = hits.rankers_of(run)
     if not everything:
         best = run.facts["ranker"]
-        kept = (searcher.BM25, searcher.EDIT_DISTANCE, searcher.vectors_ranker(run.facts["vectors"]), best)
+        kept = (search_index.BM25, search_index.EDIT_DISTANCE, search_index.vectors_ranker(run.facts["vectors"]), best)
         named = {ranker: named[ranker] for ranker in kept}
     if tokenize(query):
         hits.show(searched, named, query)

@@ -13,7 +13,7 @@ import pandas as pd
 from lab.embeddings.vectors import Vectors
 from lab.metrics.retrieval import ndcg, recall, reciprocal_rank
 from lab.readers.text.tokens import tokenize
-from lab.retrieval import rankers, searcher
+from lab.retrieval import rankers, search_index
 from lab.retrieval.evaluation import results
 from lab.retrieval.evaluation.results import DEPTH, SHOWN, SearchResults
 from lab.retrieval.files.judgments import Judgments
@@ -30,40 +30,40 @@ Grades = dict[str, pd.Series]  # a query -> its grades, by row of the catalog
 
 def compare(index: Index, judgments: Judgments, name: str, models: Mapping[str, Vectors]) -> SearchResults:
     """`models` are each scored alone. Without any, the index's own vectors are, under their `name`."""
-    grades = searcher.grades_by_query(judgments)
+    grades = search_index.grades_by_query(judgments)
     folds = range(1 if len(grades) > MANY else FOLDS)
     tested = [query for query in grades if _fold(query) in folds][:MOST_TESTED]
     notes = [*judgments.notes, _how(len(tested), len(grades))]
 
     compared: dict[str, Ranker] = {
-        searcher.BM25: partial(rankers.bm25, index),
-        searcher.EDIT_DISTANCE: rankers.EditDistance(index),
-        searcher.CORRECTOR: partial(rankers.bm25_corrected, index),
+        search_index.BM25: partial(rankers.bm25, index),
+        search_index.EDIT_DISTANCE: rankers.EditDistance(index),
+        search_index.CORRECTOR: partial(rankers.bm25_corrected, index),
     }
     for model, vectors in models.items():
-        compared[searcher.vectors_ranker(model)] = rankers.VectorsAlone(index, vectors)
+        compared[search_index.vectors_ranker(model)] = rankers.VectorsAlone(index, vectors)
     if not models:
-        compared[searcher.vectors_ranker(name)] = partial(rankers.by_meaning, index)
-    compared[searcher.BLEND] = partial(rankers.blend, index)
+        compared[search_index.vectors_ranker(name)] = partial(rankers.by_meaning, index)
+    compared[search_index.BLEND] = partial(rankers.blend, index)
     learned_from = [query for query in grades if len(folds) > 1 or _fold(query) not in folds][:MOST_QUERIES]
     of_an_index = list(grades)[:MOST_QUERIES]
-    examples = searcher.examples_of(index, {query: grades[query] for query in [*learned_from, *of_an_index]})
+    examples = search_index.examples_of(index, {query: grades[query] for query in [*learned_from, *of_an_index]})
     kept, _ = Reranker.learn([examples[query] for query in of_an_index])  # an index learns from every fold
     reranker = _held_out_reranker(index, {query: examples[query] for query in learned_from}, folds, notes)
     if reranker:
-        compared[searcher.RERANKER] = reranker
+        compared[search_index.RERANKER] = reranker
 
     queries, hits = _scored(index, compared, {query: grades[query] for query in tested})
     costs = queries.groupby("model", sort=False)[["milliseconds"]].median()
     costs["unjudged"] = hits["relevance"].isna().groupby(hits["model"]).mean()
     notes += _caveats(name, bool(models), costs["unjudged"])
     summary = results.summarize(queries)
-    indexed = searcher.RERANKER if kept else searcher.BLEND
+    indexed = search_index.RERANKER if kept else search_index.BLEND
     return SearchResults(summary, costs.reset_index(), queries.drop(columns="milliseconds"), hits, notes, None, indexed)
 
 
 def _fold(query: str) -> int:
-    return searcher.query_number(query) % FOLDS
+    return search_index.query_number(query) % FOLDS
 
 
 def _how(tested: int, judged: int) -> str:
@@ -84,19 +84,19 @@ def _caveats(name: str, named_models: bool, unjudged: pd.Series) -> list[str]:
 
 def _held_out_reranker(index: Index, examples: dict[str, Example], folds: range, notes: list[str]) -> Ranker | None:
     """It answers a query as an index would that had learned from the other folds' judgments."""
-    engines = []
+    indexes = []
     with bar("reranker") as report:
         for fold in folds:
             report(fold / len(folds), "learning")
             reranker, why_not = Reranker.learn([one for query, one in examples.items() if _fold(query) != fold])
-            engines.append(searcher.Engine(index, reranker, ""))
-    lacking = sum(one.reranker is None for one in engines)
-    if lacking == len(engines):
+            indexes.append(search_index.SearchIndex(index, reranker, ""))
+    lacking = sum(one.reranker is None for one in indexes)
+    if lacking == len(indexes):
         notes.append(f"There is no reranker. {why_not}")
         return None
     if lacking:
         notes.append(f"In {lacking} of the {FOLDS} fifths no reranker could beat the blend, which took its place.")
-    return lambda query, k: engines[_fold(query)].rank(query, k)
+    return lambda query, k: indexes[_fold(query)].rank(query, k)
 
 
 def _scored(index: Index, compared: dict[str, Ranker], grades: Grades) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lab.metrics.intervals import compared, resampled_means, verdict
-from lab.retrieval.searcher import EDIT_DISTANCE
+from lab.plotting.summaries import summary_html
+from lab.retrieval.search_index import EDIT_DISTANCE
 from lab.storage.runs import Contents, Run
 
 SHOWN = 10  # hits that nDCG and MRR look at
@@ -20,7 +21,7 @@ FEWEST_FOR_INTERVAL = 5  # queries
 _TABLES = ("summary", "rankers", "queries", "hits")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SearchResults:
     summary: pd.DataFrame  # by `segment`, `metric` and `model`: its `value`, and its `difference` from the baseline
     rankers: pd.DataFrame  # by `model`: the median `milliseconds` of a query, and the `unjudged` share of its hits
@@ -61,6 +62,20 @@ class SearchResults:
         after = self.queries[self.queries["model"] == self.followed].set_index("query")
         table = after[["segment", "read_as"]].assign(before=before, after=after[NDCG], gain=after[NDCG] - before)
         return table.sort_values("gain", ascending=False, kind="stable").reset_index()
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"<SearchResults: {len(self.rankers)} rankers on {self.queries['query'].nunique():,} queries>"
+
+    def _repr_html_(self) -> str:
+        from lab.retrieval.evaluation.figures import finding, ranker_scores
+
+        hint = ".summary   .rankers   .queries   .changes   .hits   .notes"
+        return summary_html(
+            "A comparison of rankers", {"finding": finding(self)}, ranker_scores(self.summary, ALL), hint
+        )
 
     def contents(self) -> Contents:
         facts = {"notes": self.notes, "indexed": self.indexed}

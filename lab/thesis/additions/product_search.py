@@ -35,7 +35,7 @@ def find(preset: Preset) -> Findings:
         return read_judgments(home_depot_table(datasets.fetch([file])[0]), documents())
 
     settle(preset)
-    material = searching.Material(HOME_DEPOT, {"file": file.sha256}, documents, judgments)
+    material = searching.CatalogSource(HOME_DEPOT, {"file": file.sha256}, documents, judgments)
     start = everyday_source(preset)
     jobs = {name: embedding_jobs(preset)[name] for name in MODELS}
     if start.name == EVERYDAY:

@@ -17,7 +17,7 @@ from lab.readers.text import wordnet
 from lab.readers.text.offensive import offensive_words
 from lab.readers.text.tokens import tokenize
 from lab.retrieval.files.judgments import Judgments, read_judgments
-from lab.retrieval.jobs import Material, comparison_job, index_job
+from lab.retrieval.jobs import CatalogSource, comparison_job, index_job
 from lab.spelling.error_model import ErrorModel
 from lab.storage.runs import Job
 from lab.thesis.demo.everyday_model import everyday_source
@@ -95,11 +95,11 @@ def judgments(preset: Preset) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["query", "id", "relevance"])
 
 
-def material(preset: Preset) -> Material:
+def material(preset: Preset) -> CatalogSource:
     def judged() -> Judgments:
         return Judgments(read_judgments(judgments(preset), catalog(preset)).table, [NOTE])
 
-    return Material(NAME, {"shop": f"{VERSION} {preset.shop}"}, partial(catalog, preset), judged)
+    return CatalogSource(NAME, {"shop": f"{VERSION} {preset.shop}"}, partial(catalog, preset), judged)
 
 
 def shop_index(preset: Preset) -> Job:

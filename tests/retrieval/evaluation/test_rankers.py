@@ -73,7 +73,7 @@ def test_no_reranker_answers_a_query_that_it_learned_from(accessory_shop, monkey
 
     answered = []
     monkeypatch.setattr(comparison, "MANY", many)
-    monkeypatch.setattr(comparison.engine, "examples_of", lambda _, grades: {query: query for query in grades})
+    monkeypatch.setattr(comparison.search_index, "examples_of", lambda _, grades: {query: query for query in grades})
     monkeypatch.setattr(Reranker, "learn", lambda queries: (Spy(queries), ""))
     catalog, judged, vectors = accessory_shop
     lab.evaluate_search(catalog, judged, vectors=vectors)
