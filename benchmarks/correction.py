@@ -28,7 +28,8 @@ from lab.embeddings.corpus.cache import encoded
 from lab.embeddings.vectors import Vectors, from_run
 from lab.metrics.ranks import reciprocal_rank
 from lab.plotting.numbers import difference, with_interval
-from lab.readers.lists.word_lists import read_misspellings, read_similarity
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text.corpora import find_corpus
 from lab.readers.text.tokens import tokenize
 from lab.thesis.presets import PRESETS

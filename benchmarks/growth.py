@@ -87,7 +87,7 @@ def cluster(folder: Path) -> None:
     import lab
     from lab.embeddings.benchmarks.scores import Scores, answered
     from lab.embeddings.benchmarks.similarity import cosines
-    from lab.readers.lists.word_lists import read_similarity
+    from lab.readers.lists.similarity_lists import read_similarity
 
     job = "train", "skipgram", "wikipedia-en-5m", "--epochs", 3
     runs = [one_and_two(folder / str(seed), *job, "--seed", seed) for seed in SEEDS]

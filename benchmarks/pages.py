@@ -14,7 +14,7 @@ from streamlit.testing.v1 import AppTest
 
 from lab.dashboard.frame import view
 from lab.embeddings.vectors import Vectors
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 PAGES = ("overview", "neighborhoods", "policy", "misspellings", "clicks")
 WORDS = 1_000_000

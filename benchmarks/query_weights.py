@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
 from lab.embeddings.retrofit.correctors import query_corrector_of
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.spelling.language import ENGLISH, frequencies
 from lab.spelling.queries import SHORTEST, QueryCorrector, evidence
 from lab.spelling.spans import word_spans

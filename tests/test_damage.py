@@ -16,9 +16,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import lab
-from lab.readers.lists import word_lists
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.tables.writing import write_table
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 DAMAGE = st.tuples(st.floats(0, 1), st.binary(max_size=4), st.booleans())
 reusing_the_folder = settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -51,7 +53,7 @@ def samples(tmp_path_factory):
     [(f"vectors.{suffix}", lab.load) for suffix in ("vec", "bin", "parquet")]
     + [(f"clicks.{suffix}", read_clicks) for suffix in ("csv", "xlsx", "parquet", "csv.gz")]
     + [
-        (name, getattr(word_lists, f"read_{name[:-4]}"))
+        (name, globals()[f"read_{name[:-4]}"])
         for name in ("misspellings.csv", "similarity.csv", "analogies.txt")
     ],
 )

@@ -13,7 +13,7 @@ from scipy.special import log_softmax, softmax
 from sklearn.linear_model import LogisticRegression
 
 from lab.embeddings.corpus.cache import encoded
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
 from lab.spelling.channel import count_outcomes
 from lab.spelling.corrector import Corrector, Features, weighted_sum

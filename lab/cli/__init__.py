@@ -11,7 +11,7 @@ import typer
 from lab.cli import analysis, clicks, embeddings, experiments, misspellings, review, search, shards, training, workspace
 from lab.cli.common import printable
 from lab.errors import LabError, LabWarning
-from lab.readers.row_counts import reports
+from lab.readers.row_counts import collecting_row_counts
 
 app = typer.Typer(
     help="Embedding Lab: word embeddings for web search and advertising. Start with `lab demo`.",
@@ -46,7 +46,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("GOMP_SPINCOUNT", "20000")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a word's characters
-    with warnings.catch_warnings(action="default", category=LabWarning), reports() as read:
+    with warnings.catch_warnings(action="default", category=LabWarning), collecting_row_counts() as read:
         warnings.showwarning = lambda message, *_, **__: print(printable(f"Warning: {message}"), file=sys.stderr)
         try:
             app(arguments, prog_name="lab")

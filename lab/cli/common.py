@@ -31,7 +31,7 @@ def setting(text: str, default: object) -> Any:
     return typer.Option(help=f"{text}  [default: {default}]")
 
 
-def places(names: list[str]) -> list[Path]:
+def as_paths(names: list[str]) -> list[Path]:
     """As paths, so that the name of a missing file is never taken for a text."""
     if not all(names):
         raise LabError("A corpus's name is empty. Name a text file, a folder of them, or `demo`.")

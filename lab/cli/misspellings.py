@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.common import FirstWords, Json, Model, RunOut, Threads, places, print_frame, print_json, setting
+from lab.cli.common import FirstWords, Json, Model, RunOut, Threads, as_paths, print_frame, print_json, setting
 from lab.embeddings.settings import Retrofitting
 from lab.errors import LabError
 
@@ -124,7 +124,7 @@ def misspell(
     """Write generated misspellings of a text's words, or a corrupted copy of it."""
     if share is None:
         least = 1 if min_count is None else min_count
-        rows = len(lab.misspell(places(corpus), out, misspellings=misspellings, min_count=least, seed=seed))
+        rows = len(lab.misspell(as_paths(corpus), out, misspellings=misspellings, min_count=least, seed=seed))
         return (
             print_json({"file": out, "pairs": rows}) if as_json else print(f"Wrote {rows:,} generated pairs to {out}.")
         )

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import lab
 from lab.checks import flag
-from lab.cli.common import Device, Json, RunOut, Threads, places, print_json, setting
+from lab.cli.common import Device, Json, RunOut, Threads, as_paths, print_json, setting
 from lab.embeddings.methods import METHODS
 from lab.embeddings.settings import Training
 
@@ -46,7 +46,7 @@ def train(
 ) -> None:
     """Train word vectors, and print the run's folder."""
     options = {name: value for name, value in context.params.items() if name != "as_json"}
-    path = lab.train(**options | {"corpus": places(corpus)})
+    path = lab.train(**options | {"corpus": as_paths(corpus)})
     print_json({"run": str(path)}) if as_json else print(path)
 
 
@@ -84,6 +84,6 @@ def distill(
     as_json: Json = False,
 ) -> None:
     """Make word vectors from a pretrained sentence encoder, and print the run's folder."""
-    texts = places(corpus) if corpus else None
+    texts = as_paths(corpus) if corpus else None
     path = lab.distill(encoder, out, language=language, words=words, corpus=texts, column=column, threads=threads)
     print_json({"run": str(path)}) if as_json else print(path)

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import lab
 from lab.cli.common import Json, print_json, print_table, setting
-from lab.storage.places import home
+from lab.storage.paths import home
 
 commands = typer.Typer()
 

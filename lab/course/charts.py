@@ -18,7 +18,7 @@ from lab.plotting.styles import BLUE, GRAY, GREEN, ORANGE, PINK, RED, SKY
 from lab.plotting.theme import finish, plain
 from lab.retrieval.evaluation import figures
 from lab.retrieval.evaluation.results import NDCG
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import CLICK_MODEL, open_run
 
 _COLORS = (BLUE, RED, GREEN, ORANGE, PINK, SKY, GRAY)

@@ -10,7 +10,7 @@ from lab.errors import LabError
 from lab.retrieval.evaluation.comparison import metrics_of
 from lab.retrieval.evaluation.results import BASELINE, DEPTH, SearchResults, summarize
 from lab.retrieval.search_index import grades_by_query
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import VECTORS, open_run
 from lab.thesis.demo import everyday_model, shop
 from lab.thesis.presets import find_preset

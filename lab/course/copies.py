@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lab.errors import LabError, warn
 from lab.storage.outputs import replacing
-from lab.storage.places import PathLike, bundled
+from lab.storage.paths import PathLike, bundled
 
 EDITION = "lab_edition"  # the key in a notebook's metadata
 EARLIER = "earlier"  # the folder that older copies move to

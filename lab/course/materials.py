@@ -10,9 +10,9 @@ import pandas as pd
 from lab.checks import check_choice
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.embeddings.vectors import Vectors, from_run
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis.demo import everyday_model
 from lab.thesis.demo import shop as demo_shop
 from lab.thesis.presets import find_preset

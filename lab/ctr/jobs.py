@@ -16,7 +16,7 @@ from lab.ctr.settings import ClickSettings
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
 from lab.metrics.auc import auc, log_loss
-from lab.runtime.progress import Report, bar, silent
+from lab.runtime.progress import Progress, bar, silent
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import Cluster
 from lab.storage.runs import CLICK_MODEL, Contents, Recipe, Run
@@ -86,11 +86,11 @@ def fit(
     split: Split,
     vectors: Vectors | None,
     resources: Resources,
-    report: Report = silent,
+    progress: Progress = silent,
     cluster: Cluster | None = None,
 ) -> tuple[Trained, pd.DataFrame]:
     """The trained model, and the validation losses that it was chosen by."""
-    training = Training(split, settings.values, vectors, resources, report, cluster)
+    training = Training(split, settings.values, vectors, resources, progress, cluster)
     return settings.model.fit(training.seen_by(settings.model))
 
 
@@ -110,8 +110,8 @@ def train_click_model(
     cluster: Cluster | None = None,
 ) -> Contents:
     vectors = pretrained() if pretrained else None
-    with bar(settings.model.name) as report:
-        model, history = fit(settings, split, vectors, resources, report, cluster)
+    with bar(settings.model.name) as progress:
+        model, history = fit(settings, split, vectors, resources, progress, cluster)
         contents = model.contents()
         predicted = model.predict(split.validation)
     validation_auc = auc(predicted, *counts(split.validation))

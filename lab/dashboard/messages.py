@@ -6,7 +6,7 @@ import re
 from lab.checks import flag
 from lab.dashboard.widgets import plain
 from lab.embeddings.methods import METHODS
-from lab.storage.places import home
+from lab.storage.paths import home
 
 TRAINING_FIELDS = {
     "dim": "Dimensions",

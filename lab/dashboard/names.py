@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from lab.storage.outputs import replacing
-from lab.storage.places import home
+from lab.storage.paths import home
 from lab.storage.runs import Run
 
 

@@ -14,7 +14,7 @@ from streamlit.web import bootstrap
 from lab.checks import check_range
 from lab.embeddings.api.querying import as_run
 from lab.errors import LabError
-from lab.storage.places import PathLike, bundled
+from lab.storage.paths import PathLike, bundled
 from lab.storage.runs import open_run
 from lab.thesis.demo.steps import steps
 from lab.thesis.demo.trainer import start_child

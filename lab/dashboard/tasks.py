@@ -7,7 +7,7 @@ from typing import Any
 
 import lab
 from lab.errors import LabError, LabWarning
-from lab.readers.row_counts import reports
+from lab.readers.row_counts import collecting_row_counts
 from lab.runtime.background import Channel, Status, as_child
 from lab.runtime.progress import listening
 
@@ -40,13 +40,13 @@ def _work(order: str) -> None:
     def facts() -> dict[str, Any]:
         return {"subject": subject, "losses": list(losses.items()), "results": results}
 
-    def report(done: float, note: str) -> None:
+    def progress(done: float, note: str) -> None:
         channel.publish(Status(label, done, note, more=facts()), at_most_every=0.5)
 
     with (
         channel.working(),
-        listening(report, on_loss, results.append),
-        reports() as said,
+        listening(progress, on_loss, results.append),
+        collecting_row_counts() as said,
         warnings.catch_warnings(record=True) as caught,
     ):
         try:

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from lab.storage.outputs import replacing
-from lab.storage.places import home
+from lab.storage.paths import home
 
 CLICKS, CATALOG, CORPUS, VECTOR_FILE, MISSPELLINGS, SIMILARITY, ANALOGIES = KINDS = (
     "Click log",

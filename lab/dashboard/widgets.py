@@ -13,7 +13,7 @@ import streamlit as st
 from lab.embeddings.pretrained.everyday import stand_in_note
 from lab.errors import LabWarning
 from lab.readers.files import table_checksum
-from lab.readers.row_counts import reports
+from lab.readers.row_counts import collecting_row_counts
 from lab.readers.tables.writing import spreadsheet_csv
 from lab.storage.runs import Recipe
 
@@ -124,7 +124,10 @@ def pick_row(
 @contextmanager
 def collected() -> Iterator[list[str]]:
     """Afterwards, the list holds what the readers reported and warned of."""
-    with warnings.catch_warnings(record=True, action="always", category=LabWarning) as caught, reports() as said:
+    with (
+        warnings.catch_warnings(record=True, action="always", category=LabWarning) as caught,
+        collecting_row_counts() as said,
+    ):
         yield said
     said += dict.fromkeys(str(warning.message) for warning in caught or () if warning.category is LabWarning)
 

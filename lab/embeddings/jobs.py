@@ -14,9 +14,10 @@ from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.vectors import Trained, to_contents
 from lab.errors import LabError, warn
 from lab.readers.files import table_checksum
-from lab.readers.lists.word_lists import WordList, read_misspellings
+from lab.readers.lists.lines import WordList
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import Source
-from lab.runtime.progress import Report, bar
+from lab.runtime.progress import Progress, bar
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import Cluster
 from lab.spelling import error_model
@@ -56,21 +57,21 @@ def _build(
     real_pairs: pd.DataFrame | None,
     cluster: Cluster | None,
 ) -> Contents:
-    with bar(name) as report:
-        report(0, "reading the corpus")
+    with bar(name) as progress:
+        progress(0, "reading the corpus")
         corpus = encoded(source, method.training.min_count)
         method.check_size(len(corpus.words))
         _check_sampling(corpus, method.training.sample)
         generated = None
         if real_pairs is not None:
-            report(0, "misspelling the vocabulary")
+            progress(0, "misspelling the vocabulary")
             errors = error_model.ErrorModel(real_pairs.itertuples(index=False))
             generated = error_model.generate(errors, corpus.words, corpus.counts.tolist(), method.training.seed)
             if not generated:
                 raise LabError(f"No word of {source.name} can be misspelled: MOE needs words with letters.")
-        report(0, "preparing")
-        trained = _train(method, engine, corpus, generated, resources, report, cluster)
-        report(1, f"{len(corpus.words):,} words")
+        progress(0, "preparing")
+        trained = _train(method, engine, corpus, generated, resources, progress, cluster)
+        progress(1, f"{len(corpus.words):,} words")
 
     contents = to_contents(trained.vectors)
     contents.arrays["outputs"] = trained.outputs
@@ -92,24 +93,24 @@ def _train(
     corpus: Corpus,
     misspellings: list[tuple[str, int]] | None,
     resources: Resources,
-    report: Report,
+    progress: Progress,
     cluster: Cluster | None,
 ) -> Trained:
     if isinstance(method, GensimWord2Vec):
         from lab.embeddings.engine import with_gensim
 
-        return with_gensim.train(corpus, method, resources.threads, report)
+        return with_gensim.train(corpus, method, resources.threads, progress)
 
     assert isinstance(method, SkipGram)
     if engine == "compiled":
         from lab.embeddings.engine.compiled.engine import CompiledEngine
 
-        report(0, "loading the kernel, which takes some seconds the first time")
-        return CompiledEngine(method, corpus, misspellings).train(resources.threads, report, cluster)
+        progress(0, "loading the kernel, which takes some seconds the first time")
+        return CompiledEngine(method, corpus, misspellings).train(resources.threads, progress, cluster)
 
     from lab.embeddings.engine.with_torch import TorchEngine
 
-    return TorchEngine(method, corpus, misspellings, resources.device).train(resources.threads, report, cluster)
+    return TorchEngine(method, corpus, misspellings, resources.device).train(resources.threads, progress, cluster)
 
 
 def _check_sampling(corpus: Corpus, sample: float) -> None:

@@ -15,7 +15,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from lab.metrics.auc import log_loss
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 
 INVERSE_PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # scikit-learn's C, tried until the loss rises
 SHIFT_PRIOR = 30  # a validation period of about so many clicks moves a model's bias halfway
@@ -65,13 +65,13 @@ def fit(examples: Examples) -> np.ndarray:
     return next(_path(examples, [1.0]))
 
 
-def tune(train: Examples, validation: Examples, report: Report = silent) -> tuple[np.ndarray, pd.DataFrame]:
+def tune(train: Examples, validation: Examples, progress: Progress = silent) -> tuple[np.ndarray, pd.DataFrame]:
     """The weights at the best L2 penalty, and the validation loss of each penalty tried."""
     x, clicks, impressions = validation
     losses: list[float] = []
     for c, weights in zip(INVERSE_PENALTIES, _path(train, INVERSE_PENALTIES), strict=True):
         losses.append(log_loss(probability(x, weights), clicks, impressions))
-        report(len(losses) / len(INVERSE_PENALTIES), f"C = {c}")
+        progress(len(losses) / len(INVERSE_PENALTIES), f"C = {c}")
         if len(losses) > 1 and losses[-1] > losses[-2]:
             break
         best = weights

@@ -13,7 +13,7 @@ from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.embeddings.retrofit.retrofitting import with_attention
 from lab.embeddings.vectors import Vectors, from_run, to_contents, unit
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.tokens import MAX_WORD_LENGTH, tokenize
 from lab.storage.runs import Contents, Run
 

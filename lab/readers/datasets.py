@@ -21,7 +21,7 @@ import pandas as pd
 from lab.checks import check_choice
 from lab.errors import LabError
 from lab.runtime.progress import bar
-from lab.storage.places import bundled, home
+from lab.storage.paths import bundled, home
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,9 @@ def fetch(wanted: list[File]) -> list[Path]:
     pooch.get_logger().setLevel(logging.WARNING)
     if missing := [f for f in wanted if not f.local.is_file() or pooch.file_hash(str(f.local)) != f.sha256]:
         total, done = sum(file.bytes for file in missing), 0
-        with bar(missing[0].path.split("/")[0]) as report:
+        with bar(missing[0].path.split("/")[0]) as progress:
             for file in missing:
-                report(done / total, f"fetching {total / 1e6:,.1f} MB")
+                progress(done / total, f"fetching {total / 1e6:,.1f} MB")
                 _retrieve(file)
                 done += file.bytes
     return [file.local for file in wanted]

@@ -17,7 +17,7 @@ import smart_open
 import webencodings
 
 from lab.errors import LabError
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 MAX_BYTES = 1 << 30  # of one file once unpacked: it is read into memory whole
 WHOLE_BYTES = 32 << 20

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 _logger = logging.getLogger("lab")
 
 
-def report_rows(source: str, used: int, dropped: dict[str, int], unit: str = "rows") -> None:
+def log_row_counts(source: str, used: int, dropped: dict[str, int], unit: str = "rows") -> None:
     """Say what a reader used, and how much it dropped for each reason. The command line prints it once it succeeds."""
     reasons = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items() if count)
     _logger.info("%s", f"{source}: used {used:,} {unit}, and dropped {reasons or 'none'}.")
@@ -29,7 +29,7 @@ class _Collector(logging.Handler):
 
 
 @contextmanager
-def reports() -> Iterator[list[str]]:
+def collecting_row_counts() -> Iterator[list[str]]:
     """Collects what this thread's readers report."""
     collector = _Collector()
     _logger.setLevel(logging.INFO)

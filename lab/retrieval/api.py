@@ -20,7 +20,7 @@ from lab.retrieval.files.catalogs import read_catalog
 from lab.retrieval.files.judgments import read_judgments
 from lab.retrieval.jobs import CatalogSource, comparison_job, index_job
 from lab.retrieval.search_index import SearchIndex
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import SEARCH_INDEX, open_run
 
 

@@ -47,16 +47,16 @@ class Index:
         texts = [" ".join(filter(kept.__contains__, words)) for words in words_of(documents)]
         vectors = pretrained(texts)
 
-        with bar("index") as report:
-            report(0, "words")
+        with bar("index") as progress:
+            progress(0, "words")
             words = Postings.of(words_of(documents))
-            report(0.2, "trigrams")
+            progress(0.2, "trigrams")
             pieces = Postings.of(trigrams(tokenize(title)[:TITLE_WORDS]) for title in documents["title"])
-            report(0.7, "meanings")
+            progress(0.7, "meanings")
             lexicon = Lexicon.of(vectors, texts)
             vocabulary, counts = word_counts(words, lexicon)
             meanings = DocumentVectors.of(counts, *lexicon.read(vocabulary))
-            report(1, f"{len(documents):,} documents")
+            progress(1, f"{len(documents):,} documents")
         return cls(documents, words, pieces, lexicon, meanings)
 
     @cached_property

@@ -1,23 +1,21 @@
 """A searchable catalog, as `lab.load` gives it: an index, and a reranker if judgments taught it one."""
 
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from collections.abc import Iterable
 import numpy as np
 import pandas as pd
-from lab.checks import check_range
-from lab.errors import LabError
-from lab.embeddings.pretrained.everyday import stand_in_note, warn_of_stand_in
-from lab.plotting.summaries import summary_html
-from lab.retrieval.files.judgments import LONGEST_QUERY
 
-from lab.errors import warn
+from lab.checks import check_range
+from lab.embeddings.pretrained.everyday import stand_in_note, warn_of_stand_in
+from lab.errors import LabError, warn
+from lab.plotting.summaries import summary_html
 from lab.readers.text.tokens import tokenize
 from lab.retrieval import rankers
-from lab.retrieval.files.judgments import Judgments
+from lab.retrieval.files.judgments import LONGEST_QUERY, Judgments
 from lab.retrieval.index import Index, Pretrained
 from lab.retrieval.rankers import Hits
 from lab.retrieval.reranker import MOST_QUERIES, Example, Reranker, example
@@ -41,7 +39,9 @@ class SearchIndex:
     run: Run | None = None  # if it was saved
 
     @classmethod
-    def of(cls, documents: pd.DataFrame, pretrained: Pretrained, name: str, judgments: Judgments | None) -> "SearchIndex":
+    def of(
+        cls, documents: pd.DataFrame, pretrained: Pretrained, name: str, judgments: Judgments | None
+    ) -> "SearchIndex":
         index = Index.of(documents, pretrained)
         reranker = None
         if judgments:
@@ -163,9 +163,9 @@ def grades_by_query(judgments: Judgments) -> dict[str, pd.Series]:
 
 def examples_of(index: Index, grades: dict[str, pd.Series]) -> dict[str, Example]:
     examples = {}
-    with bar("reranker") as report:
+    with bar("reranker") as progress:
         for number, (query, own) in enumerate(grades.items()):
-            report(number / len(grades), "finding the judged queries' candidates")
+            progress(number / len(grades), "finding the judged queries' candidates")
             examples[query] = example(index, query, own)
-        report(1, f"{len(grades):,} queries")
+        progress(1, f"{len(grades):,} queries")
     return examples

@@ -21,7 +21,7 @@ from lab.review.output import page, workbook
 from lab.review.review import Review, review_account
 from lab.review.words.concepts import Encode
 from lab.storage.outputs import check_output_file, replacing
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 _PAGES = (".html", ".htm")
 WITHOUT_VECTORS = "Made without the everyday vectors, so its themes know no synonyms"

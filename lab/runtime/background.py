@@ -18,7 +18,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 
 from lab.errors import LabError
-from lab.storage.places import home
+from lab.storage.paths import home
 
 PARENT_LOCK = "LAB_PARENT_LOCK"  # in a child's environment: a file that its parent holds locked while it lives
 

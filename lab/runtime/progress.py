@@ -7,28 +7,29 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Display
 
-Report = Callable[[float, str], None]
+Progress = Callable[[float, str], None]
 """Takes the share of the work that is done, and a short note such as the current loss."""
 
-LossReport = Callable[[float, float], None]
+LossListener = Callable[[float, float], None]
 """Takes the share of the training that is done, and the loss there."""
 
-_loss_listener: ContextVar[LossReport | None] = ContextVar("loss listener", default=None)
-_listener: ContextVar[Report | None] = ContextVar("listener", default=None)
+_loss_listener: ContextVar[LossListener | None] = ContextVar("loss listener", default=None)
+_listener: ContextVar[Progress | None] = ContextVar("listener", default=None)
 _reader: ContextVar[Callable[[str], None] | None] = ContextVar("reader", default=None)
 
 
 def silent(done: float, note: str) -> None:
-    """The report that goes nowhere."""
+    """Takes the progress of work that nobody watches."""
 
 
-def report_loss(report: Report, done: float, loss: float) -> None:
+def show_loss(progress: Progress, done: float, loss: float) -> None:
     """Show the loss beside a bar, and give the number itself to whoever draws its curve."""
     if listener := _loss_listener.get():
         listener(done, loss)
-    report(done, f"loss {loss:.2f}")
+    progress(done, f"loss {loss:.2f}")
 
 
 def tell(result: str) -> None:
@@ -40,7 +41,7 @@ def tell(result: str) -> None:
 
 @contextmanager
 def listening(
-    listener: Report, on_loss: LossReport | None = None, on_result: Callable[[str], None] | None = None
+    listener: Progress, on_loss: LossListener | None = None, on_result: Callable[[str], None] | None = None
 ) -> Iterator[None]:
     """Pass every bar's progress to `listener` as well, and whatever is told to `on_result`."""
     token = _listener.set(listener)
@@ -54,8 +55,8 @@ def listening(
         _reader.reset(reader_token)
 
 
-def _display(transient: bool = False, disable: bool = False) -> Progress:
-    return Progress(
+def _display(transient: bool = False, disable: bool = False) -> Display:
+    return Display(
         TextColumn("{task.description:<18}", markup=False),
         BarColumn(24),
         TaskProgressColumn(),
@@ -70,7 +71,7 @@ def _display(transient: bool = False, disable: bool = False) -> Progress:
 
 
 @contextmanager
-def passing_bar(label: str) -> Iterator[Report]:
+def passing_bar(label: str) -> Iterator[Progress]:
     """A bar that makes way for its result. Where no bar can move, as in a log file, its label is printed at once."""
     listener = _listener.get() or silent
     can_move = Console(stderr=True, force_jupyter=False).is_interactive
@@ -79,27 +80,27 @@ def passing_bar(label: str) -> Iterator[Report]:
     with _display(transient=True, disable=not can_move) as display:
         task = display.add_task(label, total=1.0, note="")
 
-        def report(done: float, note: str) -> None:
+        def progress(done: float, note: str) -> None:
             display.update(task, completed=min(done, 0.999), note=note)
             listener(done, f"{label}: {note}" if note else label)
 
-        report(0, "")
-        yield report
+        progress(0, "")
+        yield progress
 
 
 @contextmanager
-def bar(label: str) -> Iterator[Report]:
+def bar(label: str) -> Iterator[Progress]:
     listener = _listener.get() or silent
     is_shown = os.environ.get("LOCAL_RANK", "0") == "0"  # under torchrun, one process a machine shows them
     with _display(disable=not is_shown) as display:
         task = display.add_task(label, total=1.0, note="")
 
-        def report(done: float, note: str) -> None:
+        def progress(done: float, note: str) -> None:
             display.update(task, completed=min(done, 0.999), note=note)
             listener(done, note)
 
         try:
-            yield report
+            yield progress
         except BaseException:
             display.live.transient = True  # leave the error message to stand alone
             raise

@@ -17,7 +17,7 @@ from safetensors import SafetensorError, safe_open
 
 from lab.errors import LabError, warn
 from lab.storage.outputs import replacing
-from lab.storage.places import PathLike, home
+from lab.storage.paths import PathLike, home
 from lab.storage.runs import ONCE, Job, take_name
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from functools import cache
 
 from lab.readers.lists import codespell
 from lab.spelling.language import ENGLISH, frequencies
-from lab.storage.places import installed
+from lab.storage.paths import installed
 
 _VOWELS = "aeiou"
 _KNOWN_LISTS = ("codespell-fit", "codespell-dev")

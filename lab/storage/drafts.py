@@ -14,7 +14,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lab.storage.places import home
+from lab.storage.paths import home
 
 
 @contextmanager

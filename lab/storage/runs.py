@@ -35,7 +35,7 @@ from safetensors.numpy import save_file
 from lab.errors import LabError, warn
 from lab.storage.drafts import draft_folder
 from lab.storage.outputs import RUN_MARK, check_can_create
-from lab.storage.places import PathLike, home
+from lab.storage.paths import PathLike, home
 
 FORMAT = 1
 VECTORS, CLICK_MODEL, COMPARISON, RESULT = "vectors", "click-model", "comparison", "result"

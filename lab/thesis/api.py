@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from lab.errors import LabError
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.thesis import registry
 from lab.thesis.outcome import Outcome, check_folder, save
 from lab.thesis.presets import find_preset

@@ -7,7 +7,7 @@ from lab.checks import check_choice, flag
 from lab.embeddings.pretrained.everyday import STAND_IN_NOTE, stand_in_note
 from lab.errors import LabError
 from lab.plotting.styles import STYLES
-from lab.storage.places import bundled, home
+from lab.storage.paths import bundled, home
 from lab.storage.runs import library_versions, reading, recording
 from lab.thesis import versions
 from lab.thesis.additions import everyday_pairs, headlines, home_depot, matcher_options, product_search, serving, trec

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from lab.dashboard import tasks
 from lab.dashboard.frame import view
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 
 def visit(name, **address):

@@ -8,7 +8,7 @@ from driving import visit
 import lab
 from lab.dashboard import uploads
 from lab.embeddings.api.querying import as_run
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 PAGES = sorted(file.stem for file in (Path(lab.__file__).parent / "dashboard" / "views").glob("[!_]*.py"))
 EXAMPLES = [

@@ -5,7 +5,7 @@ import pytest
 
 import lab
 from lab.retrieval import search_index
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis import registry
 from lab.thesis.demo import shop
 from lab.thesis.presets import find_preset

@@ -10,7 +10,7 @@ from lab.dashboard import tasks, uploads
 from lab.dashboard.messages import for_page
 from lab.embeddings.api.querying import as_run
 from lab.runtime.background import Status
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from driving import charts, finish_task, open_page, press, traces
 import lab
 from lab.dashboard import uploads
 from lab.dashboard.sections.words import explore
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis import registry
 from lab.thesis.presets import find_preset
 from lab.thesis.training.click_models import click_results

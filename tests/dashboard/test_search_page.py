@@ -3,7 +3,7 @@ from driving import charts, open_page, text_of
 
 import lab
 from lab.dashboard import uploads
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 
 def html_of(app):

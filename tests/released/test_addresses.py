@@ -4,7 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from lab.dashboard.frame import view
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 VIEWS = {
     "neighborhoods": ["Neighbors", "Map", "Axes", "Analogy", "N-grams", "Disagreement"],

@@ -13,7 +13,7 @@ from lab.ctr.evaluation import scoring
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.dashboard.frame import view
 from lab.embeddings.methods import METHODS
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis import registry, versions
 from lab.thesis.presets import find_preset
 from lab.thesis.report import claims, scorecard_html

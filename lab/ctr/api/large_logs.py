@@ -19,7 +19,7 @@ from lab.embeddings.pretrained.everyday import warn_of_stand_in
 from lab.errors import LabError, warn
 from lab.readers.tables.opening import read_parquet
 from lab.runtime.progress import bar
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import CLICK_MODEL, open_run
 
 
@@ -39,8 +39,8 @@ def shard_ctr(
 
     check_range("share", share, 0.0001, 0.99)
     paths = [Path(log).expanduser() for log in _listed(logs, "log")]
-    with bar("shards") as report:
-        shards = write_shards(paths, Path(out).expanduser().resolve(), share, columns, date_format, report)
+    with bar("shards") as progress:
+        shards = write_shards(paths, Path(out).expanduser().resolve(), share, columns, date_format, progress)
     if shards.held_out_by != BY_TIME:
         warn("The log has no times to split by, so whole queries are held out. The test is no forecast.")
     rows = [
@@ -66,7 +66,7 @@ def score_ctr(
             if side not in sides_of(sample):
                 raise LabError(f"{name} reads {SIDES[side]}, which the shards {shards} do not hold.")
     tables = []
-    with bar("predicting") as report:
+    with bar("predicting") as progress:
         for i, path in enumerate(paths):
             rows = read_parquet(path)
             for name, model in models.items():
@@ -75,7 +75,7 @@ def score_ctr(
                     raise LabError(f"{name} reads '{lacking[0]}', which the shards {shards} do not hold.")
             predicted = {f"model {name}": model.predict(rows) for name, model in models.items()}
             tables.append(rows.drop(columns=TEXT).assign(**predicted))
-            report((i + 1) / len(paths), "")
+            progress((i + 1) / len(paths), "")
     log = pd.concat(tables, ignore_index=True)
     tables.clear()
     scored = Scored({name: log[f"model {name}"].to_numpy() for name in models}, log)

@@ -31,7 +31,7 @@ from lab.readers.tables.writing import check_writable, write_table, write_tables
 from lab.runtime.progress import bar
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import Cluster, launched, run_together
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import CLICK_MODEL, Job, open_run
 
 

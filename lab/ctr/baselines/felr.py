@@ -14,7 +14,7 @@ from lab.ctr.logs.pairs import Pairs, distinct_pairs
 from lab.ctr.logs.splits import Split, counts
 from lab.ctr.reading import vocabulary
 from lab.matching import logistic
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.storage.runs import Contents, Run
 
 
@@ -55,7 +55,7 @@ def _design(pairs: Pairs, dense: np.ndarray, scaling: np.ndarray) -> sparse.csr_
     return sparse.hstack([standardized, word_pairs(pairs)], format="csr")
 
 
-def train_felr(split: Split, report: Report = silent) -> tuple[Felr, pd.DataFrame]:
+def train_felr(split: Split, progress: Progress = silent) -> tuple[Felr, pd.DataFrame]:
     pairs = distinct_pairs(split.train)
     statistics = Statistics.fit(pairs)
     dense = dense_features(pairs, statistics).to_numpy()
@@ -70,6 +70,6 @@ def train_felr(split: Split, report: Report = silent) -> tuple[Felr, pd.DataFram
     held_out_x = _design(held_out, held_out_dense, scaling)
     validation = (held_out_x[held_out.of_row], *counts(split.validation))
 
-    weights, history = logistic.tune(train, validation, report)
+    weights, history = logistic.tune(train, validation, progress)
     words = vocabulary([*pairs.queries, *pairs.ad_texts])
     return Felr(statistics, scaling, weights, words), history

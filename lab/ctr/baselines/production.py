@@ -27,7 +27,7 @@ from lab.ctr.logs.splits import BY_QUERY, BY_TEST, BY_TIME, Split, counts, query
 from lab.ctr.reading import vocabulary
 from lab.matching.logistic import calibrating_shift
 from lab.matching.trees import Trees, boost
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.storage.runs import Contents, Run
 
 PRIOR = 2.0  # m
@@ -146,14 +146,14 @@ def past_rates(train: pd.DataFrame, how: str, seed: int) -> tuple[pd.DataFrame, 
     return log, np.concatenate(rates)
 
 
-def train_production(split: Split, seed: int, report: Report = silent) -> tuple[Production, pd.DataFrame]:
-    report(0, "past click rates")
+def train_production(split: Split, seed: int, progress: Progress = silent) -> tuple[Production, pd.DataFrame]:
+    progress(0, "past click rates")
     log, rates = past_rates(split.train, split.how, seed)
     whole = _as_counts(log)
     held_out = _as_counts(split.validation)
     held_out_rates = Past(whole, _keys(whole)).features(_keys(held_out))
 
-    report(0.15, "text features")
+    progress(0.15, "text features")
     statistics = Statistics.fit(distinct_pairs(whole))
     if split.how == BY_TIME and log["part"].max() >= 3:  # in the first block even the head looks new
         later = log["part"] > 0
@@ -162,7 +162,7 @@ def train_production(split: Split, seed: int, report: Report = silent) -> tuple[
     x = _design(log, statistics, rates)
     held_out_x = _design(held_out, statistics, held_out_rates)
 
-    report(0.35, "growing trees")
+    progress(0.35, "growing trees")
     fitted = boost((x, *counts(log)), (held_out_x, *counts(held_out)), seed)
     trees, history = Trees.of(fitted)
     logits = logit(trees.predict(held_out_x))

@@ -30,7 +30,7 @@ from lab.embeddings.vectors import unit
 from lab.matching import logistic
 from lab.metrics.auc import log_loss
 from lab.runtime.devices import torch_threads
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.storage.runs import Contents, Run
 
 DIM = 32
@@ -166,7 +166,7 @@ def _epochs(together: pd.DataFrame, skips: pd.DataFrame, tokens: int, seed: int)
         yield (u + v).detach().numpy()
 
 
-def train_search2vec(split: Split, seed: int, report: Report = silent) -> tuple[Search2Vec, pd.DataFrame]:
+def train_search2vec(split: Split, seed: int, progress: Progress = silent) -> tuple[Search2Vec, pd.DataFrame]:
     """The model at its best epoch, and the validation loss by epoch."""
     pairs = distinct_pairs(split.train)
     text_of_ad, ad_texts = pd.factorize(np.array(pairs.ad_texts, dtype=object))
@@ -195,7 +195,7 @@ def train_search2vec(split: Split, seed: int, report: Report = silent) -> tuple[
             best = int(np.argmin(losses))
             if best == epoch:
                 kept = Search2Vec(queries, ads, model.vectors, calibration)
-            report((epoch + 1) / EPOCHS, f"validation loss {losses[best]:.4f}")
+            progress((epoch + 1) / EPOCHS, f"validation loss {losses[best]:.4f}")
             if epoch - best >= PATIENCE:
                 break
     history = pd.DataFrame({"epoch": np.arange(len(losses)) + 1, "validation_loss": losses})

@@ -18,7 +18,7 @@ from lab.ctr.logs.splits import Split, counts
 from lab.ctr.logs.trials import contests, has_tests
 from lab.matching.logistic import calibrating_shift
 from lab.metrics.contests import contest_loss, fit_scale
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.storage.runs import Contents, Run
 
 PENALTIES = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03)
@@ -75,18 +75,18 @@ def _calibrated(z: np.ndarray, split: Split) -> tuple[float, float, float]:
 
 
 def train_encoder(
-    split: Split, encoder: str, features: Sequence[str], report: Report = silent
+    split: Split, encoder: str, features: Sequence[str], progress: Progress = silent
 ) -> tuple[EncoderHead, pd.DataFrame]:
     """The model at its best penalty, and the validation loss of each penalty tried."""
     reader = Reader.fit(split.train, encoder, features)
-    blocks = reader.blocks(split.train, lambda done, note: report(READING_SHARE * done, note))
-    held_out = reader.blocks(split.validation, lambda _, note: report(READING_SHARE, note))
+    blocks = reader.blocks(split.train, lambda done, note: progress(READING_SHARE * done, note))
+    held_out = reader.blocks(split.validation, lambda _, note: progress(READING_SHARE, note))
     loss = _loss_of(split.train)
 
     weights = None
     losses: list[float] = []
     for number, penalty in enumerate(PENALTIES):
-        report(READING_SHARE + (1 - READING_SHARE) * number / len(PENALTIES), f"penalty {penalty}")
+        progress(READING_SHARE + (1 - READING_SHARE) * number / len(PENALTIES), f"penalty {penalty}")
         weights = head.fit(blocks, loss, penalty, start=weights)
         scale, bias, validation_loss = _calibrated(head.logits(held_out, weights), split)
         losses.append(validation_loss)

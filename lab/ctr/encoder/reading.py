@@ -20,7 +20,7 @@ from lab.ctr.encoder.sentences import Sentences
 from lab.ctr.logs.pairs import Pairs, distinct_pairs
 from lab.ctr.logs.splits import sides_of
 from lab.matching.logistic import Matrix
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.storage.runs import Contents, Run
 
 SCALES = {"sentence": 1.0, "characters": 1.0, "words": 1.0, "length": 1.0}
@@ -77,14 +77,14 @@ class Reader:
             np.unique(log["position"]).tolist() if "position" in log else [],
         )
 
-    def _directions(self, texts: list[str], report: Report) -> dict[str, Matrix]:
+    def _directions(self, texts: list[str], progress: Progress) -> dict[str, Matrix]:
         """Each kind of feature whose rows have length 1 at most."""
         found: dict[str, Matrix] = {ngrams.unit: ngrams.weights(texts) for ngrams in self.ngrams}
         if self.sentences:
-            found["sentence"] = self.sentences.vectors(texts, report)
+            found["sentence"] = self.sentences.vectors(texts, progress)
         return found
 
-    def blocks(self, log: pd.DataFrame, report: Report = silent) -> list[Block]:
+    def blocks(self, log: pd.DataFrame, progress: Progress = silent) -> list[Block]:
         pairs = distinct_pairs(log)
         scales = ONE_SIDE_SCALES if len(self.sides) == 1 else SCALES
         blocks = []
@@ -92,7 +92,7 @@ class Reader:
         for number, side in enumerate(self.sides):
             texts, of_pair = _texts(pairs, side)
             of_row = of_pair[pairs.of_row]
-            directions.append(self._directions(texts, report))
+            directions.append(self._directions(texts, progress))
             for kind, features in directions[-1].items():
                 blocks.append(Block(scales[kind] * features, of_row))
             if self.mean_lengths is not None:

@@ -14,8 +14,8 @@ import numpy as np
 
 from lab.embeddings.pretrained.encoder import Encoder, encoder_identity, find_encoder, prefix_of
 from lab.errors import LabError
-from lab.runtime.progress import Report, silent
-from lab.storage.places import home
+from lab.runtime.progress import Progress, silent
+from lab.storage.paths import home
 
 TEXTS_AT_ONCE = 256  # an interrupted run loses no more than these
 TIMED_TEXTS = 128
@@ -61,7 +61,7 @@ class Sentences:
         self.afresh(sample)
         return len(sample) / (time.perf_counter() - started)
 
-    def vectors(self, texts: Sequence[str], report: Report = silent) -> np.ndarray:
+    def vectors(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         """[texts, dim] unit vectors."""
         with self._store() as store:
             known = {}
@@ -71,7 +71,7 @@ class Sentences:
                     known[text] = np.frombuffer(row[0], np.float32)
             new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))  # so a batch pads little
             for start in range(0, len(new), TEXTS_AT_ONCE):
-                report(start / len(new), f"encoding {len(new):,} new texts")
+                progress(start / len(new), f"encoding {len(new):,} new texts")
                 batch = new[start : start + TEXTS_AT_ONCE]
                 encoded = dict(zip(batch, self.afresh(batch), strict=True))
                 rows = [(_key(text), vector.tobytes()) for text, vector in encoded.items()]

@@ -14,7 +14,7 @@ from lab.ctr.logs.splits import for_training
 from lab.ctr.models.registry import click_model
 from lab.ctr.settings import configure
 from lab.embeddings.vectors import Vectors
-from lab.runtime.progress import Report, passing_bar
+from lab.runtime.progress import Progress, passing_bar
 from lab.runtime.resources import Resources
 
 Fold = tuple[pd.DataFrame, pd.DataFrame]  # to learn from, and to test on
@@ -49,15 +49,15 @@ class Entrants:
             vectors = self.vectors(name)
             of_folds = []
             label = f"Training {model.title}{purpose} ({trainees.index(name) + 1} of {len(trainees)})"
-            with passing_bar(label) as report:
+            with passing_bar(label) as progress:
                 for number, (split, (_, test)) in enumerate(zip(splits, folds, strict=True)):
-                    progress = partial(_report_fold, report, number, len(folds))
-                    progress(0, "")
-                    trained, _ = fit(configure(name, **options), split, vectors, self.resources, progress)
+                    of_fold = partial(_fold_progress, progress, number, len(folds))
+                    of_fold(0, "")
+                    trained, _ = fit(configure(name, **options), split, vectors, self.resources, of_fold)
                     of_folds.append(trained.predict(test))
             found[name] = np.concatenate(of_folds)
             yield name, found[name]
 
 
-def _report_fold(report: Report, number: int, folds: int, done: float, note: str) -> None:
-    report((number + done) / folds, f"fold {number + 1} of {folds}" if folds > 1 else note)
+def _fold_progress(progress: Progress, number: int, folds: int, done: float, note: str) -> None:
+    progress((number + done) / folds, f"fold {number + 1} of {folds}" if folds > 1 else note)

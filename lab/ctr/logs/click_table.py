@@ -14,13 +14,13 @@ from lab.ctr.logs.column_names import CATEGORIES, SIDES
 from lab.ctr.logs.studies import read_sessions
 from lab.errors import LabError, LabWarning, warn
 from lab.readers.files import table_checksum
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.readers.tables import platform_reports
 from lab.readers.tables.cells import amounts, gaps, numbers, numbers_or_zero, refuse, times
 from lab.readers.tables.margins import is_filled
 from lab.readers.tables.opening import column_key, named_column, read_table
 from lab.readers.text.tokens import tidy
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 AD_TEXT = ["title", "description", "url"]
 TEXT = ["query", *AD_TEXT]
@@ -165,7 +165,7 @@ class ClickTable:
         with warnings.catch_warnings(action="ignore", category=LabWarning):
             shown = self.outcomes()["impressions"].to_numpy() > 0
         dropped = self.raw.attrs.get("dropped", {}) | {"with no impressions": int(np.count_nonzero(~shown))}
-        report_rows(self.source, int(shown.sum()), dropped)
+        log_row_counts(self.source, int(shown.sum()), dropped)
         if not shown.all():
             warn(f"{self.source}: {np.count_nonzero(~shown):,} row(s) with no impressions do not count.")
         return self if shown.all() else replace(self, raw=self.raw[shown])

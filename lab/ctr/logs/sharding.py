@@ -22,10 +22,10 @@ from lab.ctr.logs.shards import FORMAT, MANIFEST, PERIODS, Shards
 from lab.ctr.logs.splits import BY_QUERY, BY_TIME, VALIDATION_SHARE, leading_side, query_order
 from lab.errors import LabError, warn
 from lab.readers.files import checksum, existing_file
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.readers.tables.opening import parquet_batches
 from lab.readers.text.tokens import normalize
-from lab.runtime.progress import Report
+from lab.runtime.progress import Progress
 from lab.storage.drafts import draft_folder
 from lab.storage.outputs import check_can_create
 
@@ -55,7 +55,12 @@ _KEYS = {"query": "query_id", "ad": "ad_id", "pair": "query_id, ad_id"}
 
 
 def write_shards(
-    logs: Sequence[Path], out: Path, share: float, columns: ColumnMap | None, date_format: str | None, report: Report
+    logs: Sequence[Path],
+    out: Path,
+    share: float,
+    columns: ColumnMap | None,
+    date_format: str | None,
+    progress: Progress,
 ) -> Shards:
     """`share` of the impressions, the latest, become the test period."""
     if out.exists() and (out.is_file() or any(out.iterdir())):
@@ -63,11 +68,11 @@ def write_shards(
     files = [file for log in logs for file in _files(log)]
     check_can_create(out)
     with draft_folder(out) as scratch:
-        simulated = _clean(_tables(files, columns, date_format), scratch / "log.parquet", report)
+        simulated = _clean(_tables(files, columns, date_format), scratch / "log.parquet", progress)
         try:
             with _database(scratch) as database:
                 database.read_parquet(str(scratch / "log.parquet")).create_view("log")
-                shards = _divide(database, scratch / "shards", share, simulated, report)
+                shards = _divide(database, scratch / "shards", share, simulated, progress)
         except (duckdb.Error, RuntimeError) as error:
             if isinstance(error, duckdb.InterruptException) or isinstance(error.__cause__, KeyboardInterrupt):
                 raise KeyboardInterrupt from None  # DuckDB turns a Ctrl-C into an error of its own
@@ -106,7 +111,7 @@ def _tables(files: list[Path], columns: ColumnMap | None, date_format: str | Non
             yield open_table(file, columns, date_format)
 
 
-def _clean(tables: Iterator[ClickTable], file: Path, report: Report) -> bool:
+def _clean(tables: Iterator[ClickTable], file: Path, progress: Progress) -> bool:
     """Write the rows with the lab's columns and types. Returns whether they are simulated."""
     writer, simulated, used, dropped = None, False, 0, Counter[str]()
     sides: list[str] = []
@@ -131,13 +136,13 @@ def _clean(tables: Iterator[ClickTable], file: Path, report: Report) -> bool:
             writer.write_table(rows)
             simulated, used = simulated or table.simulated, used + len(log)
             dropped.update(table.raw.attrs.get("dropped", {}) | {"with no impressions": len(table.raw) - len(log)})
-            report(0, f"read {used:,} rows")
+            progress(0, f"read {used:,} rows")
     finally:
         if writer:
             writer.close()
     if not used:
         raise LabError("The log has no rows. A click table has query, title and click columns.")
-    report_rows("The log", used, dropped)
+    log_row_counts("The log", used, dropped)
     return simulated
 
 
@@ -150,7 +155,9 @@ def _ids(texts: pd.DataFrame) -> np.ndarray:
     return (pd.util.hash_pandas_object(pd.DataFrame(hashes), index=False).to_numpy() >> 1).astype(np.int64)
 
 
-def _divide(database: duckdb.DuckDBPyConnection, folder: Path, share: float, simulated: bool, report: Report) -> Shards:
+def _divide(
+    database: duckdb.DuckDBPyConnection, folder: Path, share: float, simulated: bool, progress: Progress
+) -> Shards:
     def value(query: str, **parameters: float) -> float:
         if (row := database.execute(query, parameters).fetchone()) is None:
             raise LabError("The log has too few times and queries to split it in three. Give more rows.")
@@ -165,13 +172,13 @@ def _divide(database: duckdb.DuckDBPyConnection, folder: Path, share: float, sim
         f"'{edge}'::DOUBLE" for edge in (-np.inf, value(_CUT, last=earlier, share=VALIDATION_SHARE), earlier, np.inf)
     ]
     for item, key in _KEYS.items():
-        report(0.3, f"counting each {item}")
+        progress(0.3, f"counting each {item}")
         database.execute(_FREQUENCY.format(item=item, key=key, turn=turn, last=edges[2]))
 
     folder.mkdir()
     files, impressions = {period: list[str]() for period in PERIODS}, dict.fromkeys(PERIODS, 0)
     for i, period in enumerate(PERIODS):
-        report(0.4 + 0.2 * i, f"writing the {period} period")
+        progress(0.4 + 0.2 * i, f"writing the {period} period")
         counts = _COUNTS.format(columns=f"{kept}, query_id, ad_id", turn=turn, first=edges[i], last=edges[i + 1])
         database.execute(f"CREATE TABLE {period} AS {counts}")
         query = f"SELECT {kept}, clicks, impressions" + (_TEST if period == "test" else f" FROM {period}")

@@ -30,7 +30,7 @@ from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
 from lab.matching.logistic import calibrating_shift
 from lab.runtime.devices import find_device, torch_threads
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import Cluster, talking
 
@@ -51,7 +51,7 @@ def train_matcher(
     settings: MatcherSettings,
     pretrained: Vectors | None,
     resources: Resources,
-    report: Report = silent,
+    progress: Progress = silent,
     cluster: Cluster | None = None,
 ) -> tuple[DeepModel, pd.DataFrame]:
     """The model at its best epoch, and the losses by epoch.
@@ -74,7 +74,7 @@ def train_matcher(
     trainer = Trainer(model, feed, held_out, cluster)
     threads = resources.threads if resources.device == "cpu" else 1
     with torch_threads(resources.threads if cluster else 1), ThreadPoolExecutor(resources.threads) as pool:
-        losses = trainer.train(threads, pool.map, report)
+        losses = trainer.train(threads, pool.map, progress)
     model.network = trainer.best.cpu()
 
     history = pd.DataFrame(losses, columns=["loss", "validation_loss"])
@@ -120,7 +120,7 @@ class Trainer:
             state |= {f"adam.{i}.{name}": moment for name, moment in moments.items()}
         return state
 
-    def train(self, threads: int, each: Map, report: Report) -> np.ndarray:
+    def train(self, threads: int, each: Map, progress: Progress) -> np.ndarray:
         """[epochs, 2] the losses. `each` maps over the threads."""
         turns = self.feed.turns
         note = ""
@@ -132,7 +132,7 @@ class Trainer:
                 note = f"validation loss {losses[best, 1]:.4f} at epoch {best + 1}"
                 epochs_since_best = epoch - 1 - best
                 if epoch == self.settings.epochs or epochs_since_best >= PATIENCE:
-                    report(1.0, note)
+                    progress(1.0, note)
                     return losses
 
             part, batches = self.feed.turn(epoch, turn)
@@ -145,7 +145,7 @@ class Trainer:
                 self.losses[epoch, 0] += loss.cpu() / steps / turns
                 self.average.update_parameters(self.network)
                 epochs_done = epoch + (turn + step / steps) / turns
-                report(epochs_done / self.settings.epochs, note)
+                progress(epochs_done / self.settings.epochs, note)
 
             if turn == turns - 1:
                 self.validate(epoch)

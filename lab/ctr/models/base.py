@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from lab.ctr.logs.splits import Split
     from lab.ctr.reading import Reading
     from lab.embeddings.vectors import Vectors
-    from lab.runtime.progress import Report
+    from lab.runtime.progress import Progress
     from lab.runtime.resources import Resources
     from lab.runtime.torchrun import Cluster
     from lab.storage.runs import Contents, Run
@@ -43,7 +43,7 @@ class Training:
     settings: dict[str, Any]  # what the model's own `settings` returned
     vectors: Vectors | None  # for a model that `takes_vectors`
     resources: Resources
-    report: Report
+    progress: Progress
     cluster: Cluster | None  # under torchrun, for a model that `takes_shards`
 
     def seen_by(self, model: ClickModel) -> Training:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from lab.ctr.blending import Blend
     from lab.ctr.reading import Reading
-    from lab.runtime.progress import Report
+    from lab.runtime.progress import Progress
     from lab.storage.runs import Run
 
 STACK = Option("stack", False, "Blends: fit the weights, in place of the average.")
@@ -50,8 +50,8 @@ class BlendModel(ClickModel):
     def fit(self, training: Training) -> tuple[Trained, pd.DataFrame]:
         from lab.ctr.blending import Blend
 
-        matcher, history = _fit_part(self.matcher, training, _within(training.report, 0, MATCHER_SHARE))
-        production, _ = _fit_part(self.production, training, _within(training.report, MATCHER_SHARE, 1))
+        matcher, history = _fit_part(self.matcher, training, _within(training.progress, 0, MATCHER_SHARE))
+        production, _ = _fit_part(self.production, training, _within(training.progress, MATCHER_SHARE, 1))
         blended = Blend({self.matcher.name: matcher, self.production.name: production}, stack=None)
         if training.settings[STACK.name]:
             blended = blended.stacked(training.split.validation)
@@ -66,13 +66,13 @@ class BlendModel(ClickModel):
         return self.matcher.reading(trained.parts[self.matcher.name], text, is_query)
 
 
-def _fit_part(part: ClickModel, training: Training, report: Report) -> tuple[Trained, pd.DataFrame]:
-    own = replace(training, settings=part.settings(training.settings), report=report)
+def _fit_part(part: ClickModel, training: Training, progress: Progress) -> tuple[Trained, pd.DataFrame]:
+    own = replace(training, settings=part.settings(training.settings), progress=progress)
     return part.fit(own.seen_by(part))
 
 
-def _within(report: Report, start: float, end: float) -> Report:
-    return lambda done, note: report(start + (end - start) * done, note)
+def _within(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done, note: progress(start + (end - start) * done, note)
 
 
 BLEND_MODELS = (

@@ -42,7 +42,7 @@ class EncoderModel(ClickModel):
 
         settings = training.settings
         with threadpool_limits(training.resources.threads):
-            return train_encoder(training.split, settings["encoder"], settings["features"], training.report)
+            return train_encoder(training.split, settings["encoder"], settings["features"], training.progress)
 
     def load(self, run: Run) -> Trained:
         from lab.ctr.encoder.model import EncoderHead

@@ -25,7 +25,7 @@ class FelrModel(ClickModel):
     def fit(self, training: Training) -> tuple[Trained, pd.DataFrame]:
         from lab.ctr.baselines.felr import train_felr
 
-        return train_felr(training.split, training.report)
+        return train_felr(training.split, training.progress)
 
     def load(self, run: Run) -> Trained:
         from lab.ctr.baselines.felr import Felr

@@ -42,7 +42,7 @@ class MatcherModel(ClickModel):
 
         settings = MatcherSettings(**training.settings)
         return train_matcher(
-            training.split, settings, training.vectors, training.resources, training.report, training.cluster
+            training.split, settings, training.vectors, training.resources, training.progress, training.cluster
         )
 
     def load(self, run: Run) -> Trained:

@@ -28,7 +28,7 @@ class ProductionModel(ClickModel):
     def fit(self, training: Training) -> tuple[Trained, pd.DataFrame]:
         from lab.ctr.baselines.production import train_production
 
-        return train_production(training.split, training.settings["seed"], training.report)
+        return train_production(training.split, training.settings["seed"], training.progress)
 
     def load(self, run: Run) -> Trained:
         from lab.ctr.baselines.production import Production

@@ -27,7 +27,7 @@ class Search2VecModel(ClickModel):
     def fit(self, training: Training) -> tuple[Trained, pd.DataFrame]:
         from lab.ctr.baselines.search2vec import train_search2vec
 
-        return train_search2vec(training.split, training.settings["seed"], training.report)
+        return train_search2vec(training.split, training.settings["seed"], training.progress)
 
     def load(self, run: Run) -> Trained:
         from lab.ctr.baselines.search2vec import Search2Vec

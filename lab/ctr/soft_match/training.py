@@ -63,7 +63,7 @@ def train_soft_match(training: Training) -> tuple[SoftMatch, pd.DataFrame]:
             for loss in _Trainer(models[rate], training, first, rate).train(held_out):
                 losses.append(loss)
                 done = (number + len(losses) / training.settings["epochs"]) / len(rates)
-                training.report(0.4 + 0.6 * done, f"validation loss {min(losses):.4f}")
+                training.progress(0.4 + 0.6 * done, f"validation loss {min(losses):.4f}")
             tried += [(rate, epoch, loss) for epoch, loss in enumerate(losses, 1)]
 
     history = pd.DataFrame(tried, columns=["wide_rate", "epoch", "validation_loss"])
@@ -76,12 +76,12 @@ def train_soft_match(training: Training) -> tuple[SoftMatch, pd.DataFrame]:
 def _untrained(training: Training) -> tuple[SoftMatch, Examples]:
     assert training.vectors is not None
     log = training.split.train
-    training.report(0, "correcting the queries")
+    training.progress(0, "correcting the queries")
     pairs = distinct_pairs(log)
     lexicon = Lexicon.of(training.vectors, pairs.ads["title"] + " " + pairs.ads["description"])
     pairs = replace(pairs, queries=lexicon.corrected(pairs.queries))
 
-    training.report(0.2, "comparing their words")
+    training.progress(0.2, "comparing their words")
     statistics = Statistics.fit(pairs)
     features = pair_features(pairs, lexicon, statistics)
     deviation = features.std(ddof=0).to_numpy()

@@ -8,7 +8,7 @@ from lab.dashboard.sections.own_data import imports, saved
 from lab.dashboard.widgets import confirmed, heading, row
 from lab.embeddings.formats.registry import upload_help
 from lab.readers.files import read_text
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 SAVED_RUNS = "Saved runs"
 ABOUT = {

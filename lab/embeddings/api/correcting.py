@@ -15,7 +15,8 @@ from lab.embeddings.retrofit.retrofitting import retrofit_job
 from lab.embeddings.settings import Retrofitting, Training
 from lab.errors import LabError
 from lab.readers.files import read_text
-from lab.readers.lists.word_lists import WordList, read_misspellings
+from lab.readers.lists.lines import WordList
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.tables.writing import check_writable, write_table
 from lab.readers.text.corpora import find_corpus
 from lab.readers.text.query_files import check_length, read_queries
@@ -24,7 +25,7 @@ from lab.runtime.resources import Resources
 from lab.spelling.corruption import corrupt
 from lab.spelling.error_model import ErrorModel, generate
 from lab.storage.outputs import check_output_file, replacing
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 
 def retrofit(

@@ -14,8 +14,11 @@ from lab.embeddings.benchmarks.similarity import evaluate_similarity
 from lab.embeddings.benchmarks.spellcheck import YARDSTICK
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
-from lab.readers.lists import named, word_lists
-from lab.readers.lists.word_lists import WordList
+from lab.readers.lists import named
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.lines import WordList
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.lists.similarity_lists import read_similarity
 
 _COLUMNS = "benchmark metric model value low high difference difference_low difference_high scored covered asked"
 
@@ -38,9 +41,9 @@ def evaluate(
     if not any(chosen):
         chosen = [["ws353", "simlex999"], ["google-analogies"], ["codespell-test"]]
     kinds: tuple[tuple[Callable[..., pd.DataFrame], Callable[..., Any]], ...] = (
-        (word_lists.read_similarity, evaluate_similarity),
-        (word_lists.read_analogies, evaluate_analogies),
-        (partial(word_lists.read_misspellings, keep_case=True), _evaluate_misspellings),
+        (read_similarity, evaluate_similarity),
+        (read_analogies, evaluate_analogies),
+        (partial(read_misspellings, keep_case=True), _evaluate_misspellings),
     )
     tasks = [
         ("table" if isinstance(place, pd.DataFrame) else str(place), read(place), score)

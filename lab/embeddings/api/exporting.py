@@ -14,7 +14,7 @@ from lab.errors import LabError, warn
 from lab.readers.text.query_files import check_length, read_queries
 from lab.readers.text.tokens import is_word
 from lab.storage.outputs import check_output_file
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import Run
 
 SPELLINGS = 10_000

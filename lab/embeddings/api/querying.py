@@ -15,7 +15,7 @@ from lab.embeddings.formats.unread import refuse_folder
 from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import Vectors, contents_checksum, from_run, to_contents
 from lab.readers.files import checksum
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import VECTORS, Job, Recipe, Run, open_run
 
 Model = PathLike | Vectors

@@ -9,11 +9,11 @@ from lab.embeddings.jobs import vectors_job
 from lab.embeddings.methods import MethodLike, configure
 from lab.embeddings.pretrained.distilling import WORDS, distill_job
 from lab.errors import LabError
-from lab.readers.lists.word_lists import WordList
+from lab.readers.lists.lines import WordList
 from lab.readers.text.corpora import Texts, find_corpus
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import launched, run_together
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 
 def train(

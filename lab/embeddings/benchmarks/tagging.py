@@ -19,7 +19,7 @@ from torch import nn
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.text.conllu import Sentence
 from lab.runtime.devices import torch_threads
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 
 HIDDEN = 64
 SHAPE_DIM = 16
@@ -88,7 +88,7 @@ class Tagger:
         return found
 
 
-def train_tagger(vectors: Vectors, sentences: Sequence[Sentence], epochs: int, report: Report = silent) -> Tagger:
+def train_tagger(vectors: Vectors, sentences: Sequence[Sentence], epochs: int, progress: Progress = silent) -> Tagger:
     tags = sorted({tag for sentence in sentences for tag in sentence.tags})
     rng = np.random.default_rng(1)
     with torch.random.fork_rng(devices=[]):
@@ -107,7 +107,7 @@ def train_tagger(vectors: Vectors, sentences: Sequence[Sentence], epochs: int, r
             optimizer.zero_grad()
             network.crf.loss(network(words, shapes), right).backward()
             optimizer.step()
-            report(step / len(order), "")
+            progress(step / len(order), "")
     return Tagger(vectors, tags, network)
 
 

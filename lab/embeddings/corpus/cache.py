@@ -11,10 +11,10 @@ from filelock import FileLock
 
 from lab.embeddings.corpus.encoding import Corpus, encode, mapped
 from lab.errors import LabError
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.readers.text.corpora import Source
 from lab.storage.outputs import replacing
-from lab.storage.places import home
+from lab.storage.paths import home
 
 VERSION = 2
 KEPT = 8  # the most recently used
@@ -29,7 +29,7 @@ def encoded(source: Source, min_count: int) -> Corpus:
     with FileLock(home() / "locks" / f"{key}.lock"):
         corpus = _open(folder)
         if corpus:
-            report_rows(name, len(corpus.stream), corpus.dropped, "tokens")
+            log_row_counts(name, len(corpus.stream), corpus.dropped, "tokens")
         else:
             corpus = _write(folder, source, min_count, name)
     with suppress(OSError):  # another process may be at it too

@@ -21,7 +21,7 @@ import pyarrow.compute
 
 from lab.embeddings.ngrams import Bags
 from lab.errors import LabError
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.readers.text.tokens import MAX_WORD_LENGTH, GivenWords, normalize, tokenize
 
 BATCH = 1 << 23  # characters
@@ -109,7 +109,7 @@ def encode(
         "below --min-count": int(counts.sum()) - len(stream),
         f"of over {MAX_WORD_LENGTH} characters": total - int(counts.sum()),
     }
-    report_rows(name, len(stream), dropped, "tokens")
+    log_row_counts(name, len(stream), dropped, "tokens")
     return Corpus([spellings[i] for i in order], counts[order], stream, dropped)
 
 

@@ -21,7 +21,7 @@ from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.ngrams import Bags, ngram_rows
 from lab.embeddings.vectors import Trained, Vectors
 from lab.errors import LabError
-from lab.runtime.progress import Report, report_loss, silent
+from lab.runtime.progress import Progress, show_loss, silent
 from lab.runtime.torchrun import Cluster
 
 FINAL_RATE = 1e-4  # as a share of the first
@@ -99,15 +99,15 @@ class Engine(ABC):
         if not abs(largest) < 1e4:  # false for NaN too
             raise LabError(f"Training diverged at --lr {self.method.training.lr}, and nothing was saved. Lower --lr.")
 
-    def train(self, threads: int = 1, report: Report = silent, cluster: Cluster | None = None) -> Trained:
+    def train(self, threads: int = 1, progress: Progress = silent, cluster: Cluster | None = None) -> Trained:
         watched = np.zeros((self.method.training.epochs, len(Watched._fields)))
-        report(0, "training")
+        progress(0, "training")
         with self.running(), ThreadPoolExecutor(min(threads, self.most_threads or threads)) as pool:
             for epoch, turns in self._plan(watched, cluster):
                 for done, seen in pool.map(self._take, turns):
                     watched[epoch] += seen
                     if seen.weight:
-                        report_loss(report, done, seen.loss / seen.weight)
+                        show_loss(progress, done, seen.loss / seen.weight)
 
         for name in self.tables:
             self.check(self.array(name).min())

@@ -10,7 +10,7 @@ from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.methods.baselines import GensimWord2Vec
 from lab.embeddings.vectors import Trained, Vectors
 from lab.errors import LabError
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 
 
 class _Sentences:
@@ -19,9 +19,9 @@ class _Sentences:
     gensim's faster `corpus_file` mode gives no progress, and its FastText learns less in it.
     """
 
-    def __init__(self, corpus: Corpus, epochs: int, report: Report) -> None:
+    def __init__(self, corpus: Corpus, epochs: int, progress: Progress) -> None:
         self.corpus = corpus
-        self.report = report
+        self.progress = progress
         self.total = epochs * len(corpus.tokens)
         self.read = 0
 
@@ -29,7 +29,7 @@ class _Sentences:
         for number, sentence in enumerate(self.corpus.sentences()):
             self.read += len(sentence)
             if number % 2000 == 0 or len(sentence) > 1000:
-                self.report(self.read / self.total, "")
+                self.progress(self.read / self.total, "")
             yield sentence
 
 
@@ -65,8 +65,8 @@ def extract(gensim_model: Any, corpus: Corpus, method: GensimWord2Vec) -> Traine
     return Trained(Vectors(corpus.words, learned.vectors[rows], corpus.counts, ngrams), gensim_model.syn1neg[rows])
 
 
-def train(corpus: Corpus, method: GensimWord2Vec, threads: int = 1, report: Report = silent) -> Trained:
+def train(corpus: Corpus, method: GensimWord2Vec, threads: int = 1, progress: Progress = silent) -> Trained:
     gensim_model = untrained(corpus, method, threads)
     epochs = method.training.epochs
-    gensim_model.train(_Sentences(corpus, epochs, report), total_words=len(corpus.tokens), epochs=epochs)
+    gensim_model.train(_Sentences(corpus, epochs, progress), total_words=len(corpus.tokens), epochs=epochs)
     return extract(gensim_model, corpus, method)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lab.errors import LabError
 from lab.storage.outputs import replacing
-from lab.storage.places import home
+from lab.storage.paths import home
 
 VERSION = 1  # raise it when a file comes to be parsed otherwise
 FEWEST_NUMBERS = 5_000_000  # fewer are parsed in about a second

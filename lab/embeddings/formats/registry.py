@@ -10,7 +10,7 @@ from lab.embeddings.formats.rows import FEWER_WORDS, first_bytes
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
 from lab.readers.files import existing_file
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 # The first that recognizes a file reads it. word2vec's text takes any file, so it stays last.
 FORMATS = [parquet.FORMAT, projector.FORMAT, fasttext_bin.FORMAT, word2vec_binary.FORMAT, word2vec_text.FORMAT]

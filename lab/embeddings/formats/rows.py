@@ -11,7 +11,7 @@ from lab.embeddings.vector_checks import first_unusable_row
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
 from lab.readers.files import opened
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 
 LONGEST_LINE = 1 << 20
 EXPECTED = "a run, or vectors as word2vec, GloVe or fastText write them"
@@ -64,7 +64,7 @@ def from_columns(
     for row, word in enumerate(words):
         first_rows.setdefault(word, row)
     repeated = len(words) - len(first_rows)
-    report_rows(str(path), len(first_rows), {"repeated": repeated})
+    log_row_counts(str(path), len(first_rows), {"repeated": repeated})
     if repeated:
         warn(f"{path}: {repeated:,} row(s) repeat an earlier word. The first vector counts.")
     garbled = [word for word in first_rows if "\N{REPLACEMENT CHARACTER}" in word]

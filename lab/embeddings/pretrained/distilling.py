@@ -25,7 +25,7 @@ from lab.readers.text.corpora import Source
 from lab.runtime.progress import bar
 from lab.runtime.resources import Resources
 from lab.spelling.language import ENGLISH, GERMAN, check_language
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import VECTORS, Contents, Job, Recipe, Run
 
 METHOD = "distilled"
@@ -75,13 +75,13 @@ def more_vectors(distilled: Run, words: list[str]) -> np.ndarray:
 
 
 def _of_language(name: str, language: str, words: int, threads: int) -> Contents:
-    with bar(f"{METHOD}-{language}") as report:
-        report(0, "loading the encoder, which is downloaded the first time")
+    with bar(f"{METHOD}-{language}") as progress:
+        progress(0, "loading the encoder, which is downloaded the first time")
         encoder = Encoder(name, threads)
-        report(0, "choosing the words")
+        progress(0, "choosing the words")
         counts = everyday_counts(language, words)
-        outputs = encoder.encode(counts.index.tolist(), report)  # [words, dim]
-        report(1, f"{len(counts):,} words")
+        outputs = encoder.encode(counts.index.tolist(), progress)  # [words, dim]
+        progress(1, f"{len(counts):,} words")
     mean = outputs.mean(axis=0)  # [dim]
     return _contents(Vectors(counts.index, outputs - mean, counts.to_numpy()), mean, name, language)
 
@@ -102,10 +102,10 @@ def _with_corpus(base: Job, corpus: Source, name: str, threads: int) -> Contents
     matrix = np.empty((len(counts), len(mean)), dtype=np.float32)  # [words, dim]
     matrix[~is_new] = everyday.lookup(counts.index[~is_new].tolist())
     if is_new.any():
-        with bar(f"{corpus.name}-{METHOD}") as report:
-            report(0, "loading the encoder")
-            outputs = Encoder(name, threads).encode(counts.index[is_new].tolist(), report)  # [new words, dim]
-            report(1, f"{is_new.sum():,} more words")
+        with bar(f"{corpus.name}-{METHOD}") as progress:
+            progress(0, "loading the encoder")
+            outputs = Encoder(name, threads).encode(counts.index[is_new].tolist(), progress)  # [new words, dim]
+            progress(1, f"{is_new.sum():,} more words")
         matrix[is_new] = outputs - mean
 
     contents = _contents(Vectors(counts.index, matrix, counts.to_numpy()), mean, name, run.facts["language"])

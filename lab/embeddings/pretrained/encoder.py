@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from lab.errors import LabError, warn
 from lab.readers.files import checksum
-from lab.runtime.progress import Report, silent
-from lab.storage.places import PathLike
+from lab.runtime.progress import Progress, silent
+from lab.storage.paths import PathLike
 
 PUBLISHER = "sentence-transformers"
 DEFAULT_ENCODER = f"{PUBLISHER}/all-MiniLM-L6-v2"
@@ -107,7 +107,7 @@ class Encoder:
                 "It must be a sentence encoder with its tokenizer, and with its weights as safetensors."
             ) from error
 
-    def encode(self, words: Sequence[str], report: Report = silent) -> np.ndarray:
+    def encode(self, words: Sequence[str], progress: Progress = silent) -> np.ndarray:
         """[words, dim]. The words of a batch have equally many tokens, so no time is spent on padding."""
         lengths = self._token_counts(words)  # [words]
         order = np.argsort(lengths, kind="stable")
@@ -120,7 +120,7 @@ class Encoder:
                 size = max(1, _TOKENS_A_BATCH // int(length))
                 for start in range(0, len(rows), size):
                     batch = [self.prefix + words[row] for row in rows[start : start + size]]
-                    report(done / all_tokens, f"encoding {len(words):,} words")
+                    progress(done / all_tokens, f"encoding {len(words):,} words")
                     pieces.append(self._model.encode(batch, batch_size=size, show_progress_bar=False))
                     done += length * len(batch)
         by_length = np.concatenate(pieces, dtype=np.float32)  # [words, dim]

@@ -10,7 +10,7 @@ from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.files import table_checksum
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.spelling.channel import count_outcomes
 from lab.spelling.corrector import Corrector
 from lab.spelling.queries import Correction, QueryCorrector, Relatedness

@@ -10,8 +10,9 @@ from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.settings import Retrofitting
 from lab.embeddings.vectors import Vectors, to_contents
 from lab.readers.files import table_checksum
-from lab.readers.lists.word_lists import WordList, read_misspellings
-from lab.runtime.progress import Report, bar
+from lab.readers.lists.lines import WordList
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.runtime.progress import Progress, bar
 from lab.runtime.resources import Resources
 from lab.spelling import error_model
 from lab.storage.runs import VECTORS, Contents, Job, Recipe
@@ -32,10 +33,10 @@ def retrofit_job(
 
     def build() -> Contents:
         vectors = load()
-        with bar(name) as report:
-            report(0, "fitting the error model")
+        with bar(name) as progress:
+            progress(0, "fitting the error model")
             if neural:
-                return _with_neural_speller(vectors, real_pairs, neural, resources, report)
+                return _with_neural_speller(vectors, real_pairs, neural, resources, progress)
             contents = to_contents(with_attention(vectors, real_pairs))
         contents.facts["title"] = "Frozen vectors and a corrector (ours)"
         return contents
@@ -64,12 +65,12 @@ def with_attention(vectors: Vectors, real_pairs: pd.DataFrame) -> Vectors:
 
 
 def _with_neural_speller(
-    vectors: Vectors, real_pairs: pd.DataFrame, settings: Retrofitting, resources: Resources, report: Report
+    vectors: Vectors, real_pairs: pd.DataFrame, settings: Retrofitting, resources: Resources, progress: Progress
 ) -> Contents:
     from lab.embeddings.retrofit.speller_training import Retrofitter
 
     errors = error_model.ErrorModel(real_pairs.itertuples(index=False))
-    speller, drawn = Retrofitter(vectors, errors, settings).train(resources.threads, report)
+    speller, drawn = Retrofitter(vectors, errors, settings).train(resources.threads, progress)
     contents = to_contents(Vectors(vectors.words, vectors.matrix, vectors.counts, speller=speller))
     contents.arrays["drawn"] = drawn
     contents.facts |= vars(resources)

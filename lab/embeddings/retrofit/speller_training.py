@@ -25,7 +25,7 @@ from lab.errors import LabError
 from lab.readers.text.tokens import is_word
 from lab.readers.text.tokens import normalize as normalize_word
 from lab.runtime.devices import torch_threads
-from lab.runtime.progress import Report, silent
+from lab.runtime.progress import Progress, silent
 from lab.spelling.error_model import ErrorModel
 
 SHARPNESS = 22.0  # s
@@ -141,7 +141,7 @@ class Retrofitter:
         summed *= -rates[:, None]  # [moved, WIDTH]
         self.table.index_add_(0, moved, summed)
 
-    def train(self, threads: int = 1, report: Report = silent) -> tuple[Speller, np.ndarray]:
+    def train(self, threads: int = 1, progress: Progress = silent) -> tuple[Speller, np.ndarray]:
         """The speller, and the fingerprints of all the misspellings that it was trained on."""
         steps = self.settings.steps or min(Retrofitting.MOST_STEPS, max(200, len(self.rivals)))
         stop = threading.Event()
@@ -155,7 +155,7 @@ class Retrofitter:
                 share = min(1, 2 * (1 - i / steps))  # full rates for half the steps, then down to 0
                 fingerprints, cosine = self.step(share, rng)
                 drawn.append(fingerprints)
-                report(i / steps, f"cosine {cosine:.2f}")
+                progress(i / steps, f"cosine {cosine:.2f}")
             return drawn
 
         with torch_threads(1), ThreadPoolExecutor(threads) as pool:

@@ -4,7 +4,7 @@ import zlib
 from functools import cache
 
 from lab.readers.text.tokens import is_word, normalize
-from lab.storage.places import installed
+from lab.storage.paths import installed
 
 # name -> the tenths of all corrections that it holds
 PARTS = {"codespell-fit": range(0, 7), "codespell-dev": range(7, 8), "codespell-test": range(8, 10)}

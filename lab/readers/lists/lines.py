@@ -12,11 +12,11 @@ import pandas as pd
 from lab.errors import LabError, warn
 from lab.readers.files import existing_file, read_text
 from lab.readers.lists.named import text_of
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.readers.tables.formulas import unescaped
 from lab.readers.tables.opening import read_parquet
 from lab.readers.tables.workbooks import read_sheets
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 HEADER_WITHIN = 50  # lines of titles and notes may stand above a header
 _HEADER = re.compile(r"\b(words?|w\d|word\d|wort\d?|term\d?|first|score|rating|mean|sim\w*|analog\w*|a\W+b)\b")
@@ -127,7 +127,7 @@ def without_index(rows: Rows, width: int) -> Rows:
 
 def report(place: WordList, built_in: Collection[str], used: int, dropped: dict[str, int], unit: str) -> None:
     if not is_built_in(place, built_in):
-        report_rows(name_of(place), used, dropped, unit)
+        log_row_counts(name_of(place), used, dropped, unit)
 
 
 def malformed(place: WordList, number: int, expected: str) -> LabError:

@@ -8,7 +8,7 @@ import pandas as pd
 from lab.readers import datasets
 from lab.readers.files import read_text
 from lab.readers.lists.m2 import spelling_errors
-from lab.storage.places import installed
+from lab.storage.paths import installed
 
 # name -> (dataset, files); gensim's test data holds those without a dataset
 SIMILARITY = {

@@ -24,7 +24,7 @@ from lab.readers.tables.formulas import unescaped
 from lab.readers.tables.records import is_json, read_records
 from lab.readers.tables.unnamed import header_by_shape
 from lab.readers.tables.workbooks import read_sheets
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 MAX_CELLS = 200_000_000  # of a Parquet file that is read whole
 _TOO_LARGE = "Split it, or for a click log use `lab ctr shard`."

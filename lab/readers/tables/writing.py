@@ -11,7 +11,7 @@ import pandas as pd
 from lab.errors import LabError
 from lab.readers.tables.formulas import escaped, map_texts
 from lab.storage.outputs import check_output_file, replacing_all
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 WRITABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
 _EXCEL_ROWS = 1_048_575

@@ -22,7 +22,7 @@ from lab.readers.text.folders import corpus_files
 from lab.readers.text.markup import text_lines
 from lab.readers.text.text_columns import file_column, frame_column, holds_sentences, is_table, without_entities
 from lab.readers.text.tokens import GivenWords, tokenize
-from lab.storage.places import PathLike, installed
+from lab.storage.paths import PathLike, installed
 
 _WIKIPEDIA = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _BUILT_IN = {"demo": None, "tiny": 12_000}  # name -> how many of the demo corpus's lines it has

@@ -9,7 +9,7 @@ from lab.readers.files import existing_file, read_text
 from lab.readers.tables.opening import column_key, named_column, read_table
 from lab.readers.tables.platform_reports import ALIASES, KEYWORDS, NAMES
 from lab.readers.text.text_columns import frame_column, is_table
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 LONGEST_QUERY = 2_000  # characters. The time to correct one grows with the square of its length.
 _HEADERS = ("query", *ALIASES["query"], "text", *KEYWORDS)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from lab.storage.places import installed
+from lab.storage.paths import installed
 
 # The noun file comes in two pieces, cut in the middle of a line.
 _FILES = {"n": ["noun1", "noun2"], "v": ["verb"], "a": ["adj"], "r": ["adv"]}

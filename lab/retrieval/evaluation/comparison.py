@@ -85,9 +85,9 @@ def _caveats(name: str, named_models: bool, unjudged: pd.Series) -> list[str]:
 def _held_out_reranker(index: Index, examples: dict[str, Example], folds: range, notes: list[str]) -> Ranker | None:
     """It answers a query as an index would that had learned from the other folds' judgments."""
     indexes = []
-    with bar("reranker") as report:
+    with bar("reranker") as progress:
         for fold in folds:
-            report(fold / len(folds), "learning")
+            progress(fold / len(folds), "learning")
             reranker, why_not = Reranker.learn([one for query, one in examples.items() if _fold(query) != fold])
             indexes.append(search_index.SearchIndex(index, reranker, ""))
     lacking = sum(one.reranker is None for one in indexes)
@@ -103,9 +103,9 @@ def _scored(index: Index, compared: dict[str, Ranker], grades: Grades) -> tuple[
     """A row for each query and ranker, and a row for each of their first hits."""
     rows = []
     shown = []
-    with bar("queries") as report:
+    with bar("queries") as progress:
         for number, (query, series) in enumerate(grades.items()):
-            report(number / len(grades), f"{number:,} of {len(grades):,}")
+            progress(number / len(grades), f"{number:,} of {len(grades):,}")
             judged = series.to_dict()
             is_clean = all(word in index.words for word in tokenize(query))
             about = {"query": query, "segment": results.CLEAN if is_clean else results.MISSPELLED}
@@ -117,7 +117,7 @@ def _scored(index: Index, compared: dict[str, Ranker], grades: Grades) -> tuple[
                 rows.append(about | own | metrics_of(hits.rows, judged) | {"milliseconds": milliseconds})
                 first = enumerate(hits.rows[:SHOWN].tolist(), 1)
                 shown += [(query, model, rank, row, judged.get(row, np.nan)) for rank, row in first]
-        report(1, f"{len(grades):,} queries")
+        progress(1, f"{len(grades):,} queries")
     table = pd.DataFrame(shown, columns=["query", "model", "rank", "row", "relevance"]).astype({"row": int})
     table = table.join(index.documents[["id", "title"]], on="row")
     return pd.DataFrame(rows), table[["query", "model", "rank", "id", "title", "relevance"]]

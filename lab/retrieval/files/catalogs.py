@@ -8,7 +8,7 @@ import pandas as pd
 
 from lab.ctr.logs.click_table import ColumnMap, Table
 from lab.errors import LabError, warn
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.retrieval.files.sheets import Sheet, open_sheet
 
 MOST_DOCUMENTS = 1_000_000
@@ -43,7 +43,7 @@ def read_catalog(table: Table, columns: ColumnMap | None = None) -> pd.DataFrame
     characters = distinct["title"].str.len().sum() + distinct["description"].str.len().sum()
     _check_size(characters, MOST_CHARACTERS, "characters of text", sheet.source)
     dropped = {"with no text": int((~has_text).sum()), "that repeat a product": len(documents) - len(distinct)}
-    report_rows(sheet.source, len(distinct), dropped)
+    log_row_counts(sheet.source, len(distinct), dropped)
     return distinct[["id", "title", "description"]].reset_index(drop=True)
 
 

@@ -9,14 +9,14 @@ import pandas as pd
 from lab.ctr.logs.click_table import ColumnMap, Table, from_frame
 from lab.errors import LabError, warn
 from lab.readers.files import existing_file
-from lab.readers.row_counts import report_rows
+from lab.readers.row_counts import log_row_counts
 from lab.readers.tables.cells import gaps, numbers
 from lab.readers.tables.opening import column_key
 from lab.readers.text.tokens import tokenize
 from lab.retrieval.files import trec
 from lab.retrieval.files.catalogs import plain
 from lab.retrieval.files.sheets import Sheet, open_sheet
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 
 LONGEST_QUERY = 1_000  # characters
 PRIOR_CLICKS = 1  # added to a pair's expected clicks, so that one lucky click does not make it the best
@@ -57,7 +57,7 @@ def read_judgments(
             notes.append(f"Left out {has_it.sum():,} judgment(s) that {fault}, from {first}.")
             warn(f"{sheet.source}: {notes[-1]}")
     usable = judged[~np.any(list(faults.values()), axis=0)].astype({"document": int})
-    report_rows(sheet.source, len(usable), {"that cannot be used": len(judged) - len(usable)}, "judgments")
+    log_row_counts(sheet.source, len(usable), {"that cannot be used": len(judged) - len(usable)}, "judgments")
     return Judgments(_answerable(usable, sheet.source, notes), notes)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from lab.ctr.figures import score_charts
 from lab.ctr.models.registry import load
 from lab.metrics.intervals import compared, resampled_means, verdict
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis.declaration import Claim, Evidence, Experiment, Panel
 from lab.thesis.outcome import Figures, Findings, Tables
 from lab.thesis.presets import Preset

@@ -4,7 +4,7 @@ from functools import cache
 
 from lab.embeddings.benchmarks.spellcheck import YARDSTICK
 from lab.embeddings.methods.moe import MOE
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.spelling.error_model import ErrorModel
 from lab.storage.runs import Run
 from lab.thesis.declaration import Evidence

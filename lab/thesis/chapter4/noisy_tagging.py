@@ -16,7 +16,7 @@ from lab.readers.text import conllu
 from lab.readers.text.conllu import Sentence
 from lab.runtime.progress import bar
 from lab.spelling.corruption import corrupt
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis.chapter4.compared_models import (
     GENERATED_NOTE,
     REFERENCE,
@@ -58,8 +58,8 @@ def _right(model: str, train: list[Sentence], tests: list[list[Sentence]], vecto
 
     if model == YARDSTICK:
         vectors = with_spellcheck(vectors)
-    with bar(f"tagger on {model}") as report:
-        tagger = train_tagger(vectors, train, EPOCHS, report)
+    with bar(f"tagger on {model}") as progress:
+        tagger = train_tagger(vectors, train, EPOCHS, progress)
         return np.array([np.concatenate(tagger.tag(test)) == np.concatenate([s.tags for s in test]) for test in tests])
 
 

@@ -28,8 +28,8 @@ PRETRAINED = ("transformer", "distilled", "distilled, retrofitted")
 def encode_vocabulary(name: str, vocabulary: Vectors) -> Vectors:
     """The encoder's own outputs, for known words and for misspellings alike."""
     encoder = Encoder(find_encoder(name))
-    with bar("transformer") as report:
-        outputs = encoder.encode(vocabulary.words, report)  # [words, dim]
+    with bar("transformer") as progress:
+        outputs = encoder.encode(vocabulary.words, progress)  # [words, dim]
     return Vectors(vocabulary.words, outputs, vocabulary.counts, speller=encoder.encode)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lab.ctr.explaining.explanations import as_rows
 from lab.ctr.models.base import Trained
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis.presets import Preset
 from lab.thesis.training.click_models import trained_models
 

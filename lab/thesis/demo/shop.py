@@ -12,7 +12,7 @@ from functools import cache, partial
 
 import pandas as pd
 
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text import wordnet
 from lab.readers.text.offensive import offensive_words
 from lab.readers.text.tokens import tokenize

@@ -24,10 +24,10 @@ def train_missing(preset: Preset) -> list[str]:
     trainer = channel(preset)
     trained = []
 
-    def report(done: float, note: str) -> None:
+    def progress(done: float, note: str) -> None:
         trainer.publish(Status(step.name, done, note), at_most_every=0.5)
 
-    with trainer.working(), listening(report):
+    with trainer.working(), listening(progress):
         forget_skip(preset)
         for step in steps(preset):
             try:

@@ -12,7 +12,7 @@ from lab.embeddings.benchmarks.spellcheck import YARDSTICK
 from lab.embeddings.retrofit.speller import Spellings
 from lab.embeddings.vectors import from_run
 from lab.readers.files import table_checksum
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.storage.runs import RESULT, Contents, Job, Recipe, Run
 from lab.thesis.presets import Preset
 from lab.thesis.training.word_vectors import MODELS, embedding_jobs

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lab.errors import LabError
 from lab.storage.outputs import check_output_file, replacing
-from lab.storage.places import PathLike
+from lab.storage.paths import PathLike
 from lab.storage.runs import COMPARISON, open_run
 from lab.thesis import registry
 from lab.thesis.outcome import Outcome

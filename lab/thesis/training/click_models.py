@@ -22,7 +22,7 @@ from lab.embeddings.pretrained.everyday import STAND_IN_NOTE, stand_in_note
 from lab.embeddings.sources import VectorSource
 from lab.plotting.styles import title_of
 from lab.readers.files import table_checksum
-from lab.readers.lists.word_lists import read_misspellings
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
 from lab.runtime.progress import bar
 from lab.runtime.resources import Resources

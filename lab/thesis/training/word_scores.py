@@ -12,7 +12,8 @@ from lab.embeddings.benchmarks.similarity import cosines
 from lab.embeddings.vectors import Vectors, from_run
 from lab.readers.files import table_checksum
 from lab.readers.lists import named
-from lab.readers.lists.word_lists import read_analogies, read_similarity
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text.tokens import normalize
 from lab.storage.runs import RESULT, Contents, Job, Recipe, Run
 

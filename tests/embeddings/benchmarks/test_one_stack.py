@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.readers.lists.word_lists import read_analogies, read_similarity
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.storage.runs import open_run
 from lab.thesis.chapter4.compared_models import REFERENCE
 from lab.thesis.chapter4.validity import ranks_by_seed, validity

@@ -6,7 +6,7 @@ import torch
 from lab.embeddings.benchmarks.tagging import Crf, train_tagger
 from lab.embeddings.vectors import Vectors
 from lab.readers.text import conllu
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 
 def test_the_crf_equals_a_sum_and_a_search_over_every_path():

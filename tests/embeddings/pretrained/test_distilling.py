@@ -37,7 +37,7 @@ def test_a_vector_is_the_encoders_output_less_the_mean(tiny_encoder):
 def test_a_corpus_adds_its_words_and_only_those_are_encoded(tiny_encoder, monkeypatch):
     base = lab.load(lab.distill(tiny_encoder, words=60))
     encoded, encode = [], Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, words, report: encoded.extend(words) or encode(self, words))
+    monkeypatch.setattr(Encoder, "encode", lambda self, words, progress: encoded.extend(words) or encode(self, words))
     table = pd.DataFrame({"id": [1, 2, 3], "title": ["The DeWalt drill", "dewalt", "dewalt dcd771"]})
     table.to_csv("catalog.csv", index=False)
     more = lab.load(lab.distill(tiny_encoder, words=60, corpus="catalog.csv", column="title"))

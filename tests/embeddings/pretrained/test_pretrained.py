@@ -8,7 +8,7 @@ import pytest
 
 import lab
 from lab.embeddings.pretrained import everyday
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 CATALOG = pd.DataFrame({"id": ["seat", "sofa", "lamp"], "title": ["Toilet seat", "Leather sofa", "Desk lamp"]})
 

@@ -6,7 +6,9 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.readers.lists.word_lists import read_analogies, read_misspellings, read_similarity
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.lists.similarity_lists import read_similarity
 
 RATED = [["oak", "Elm", 4], ["cup", "mug", 5], ["oak", "mug", 1]]
 

@@ -6,11 +6,13 @@ import pytest
 
 import lab
 from lab.readers.lists import codespell
-from lab.readers.lists.word_lists import read_analogies, read_misspellings, read_similarity
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text import wordnet
 from lab.readers.text.corpora import find_corpus
 from lab.readers.text.tokens import tokenize
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 
 def saved(text):

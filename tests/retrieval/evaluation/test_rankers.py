@@ -10,7 +10,7 @@ from lab.retrieval.evaluation import comparison
 from lab.retrieval.evaluation.figures import finding
 from lab.retrieval.evaluation.results import BASELINE, METRICS, SearchResults, summarize
 from lab.retrieval.reranker import Reranker
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.storage.runs import open_run
 
 

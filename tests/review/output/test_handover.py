@@ -10,7 +10,7 @@ import pytest
 import lab
 from lab.review.output.handover import as_html
 from lab.review.words.contacts import masked
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 pytestmark = pytest.mark.filterwarnings("ignore::lab.LabWarning")
 CONTACTS = " zoe.quill@postbox.example \u202e(415) 555-0188"

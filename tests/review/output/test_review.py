@@ -13,7 +13,7 @@ import pytest
 import lab
 from lab.review.output import wording, workbook
 from lab.review.output.figures import theme_map
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 
 pytestmark = [pytest.mark.filterwarnings("ignore::lab.LabWarning"), pytest.mark.usefixtures("one_error_model")]
 EXAMPLE = bundled("data") / "search-terms.csv"

@@ -13,7 +13,7 @@ from streamlit.testing.v1 import AppTest
 
 import lab
 from lab.dashboard.frame import view
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.thesis import registry
 from lab.thesis.presets import find_preset
 from lab.thesis.report import claims

@@ -15,7 +15,7 @@ from lab.dashboard.widgets import collected, confirmed, row
 from lab.retrieval.files.catalogs import read_catalog
 from lab.retrieval.files.judgments import read_judgments
 from lab.retrieval.files.sheets import Sheet, open_sheet
-from lab.storage.places import bundled
+from lab.storage.paths import bundled
 from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX
 
 PREVIEW = 4

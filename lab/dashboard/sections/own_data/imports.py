@@ -21,7 +21,9 @@ from lab.dashboard.sections.own_data import account_review, catalog_upload
 from lab.dashboard.widgets import collected, download, plain, row
 from lab.embeddings.api.querying import as_run
 from lab.plotting.tables import readable
-from lab.readers.lists import word_lists
+from lab.readers.lists.analogy_lists import read_analogies
+from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text.corpora import find_corpus
 from lab.storage.runs import COMPARISON, Run
 
@@ -42,7 +44,8 @@ def _read(reader: str, path: Path, **options: Any) -> tuple[Any, str]:
         "clicks": open_table,
         "vectors": as_run,
     }
-    read: Any = readers.get(reader) or getattr(word_lists, f"read_{reader}")
+    readers |= {"similarity": read_similarity, "analogies": read_analogies, "misspellings": read_misspellings}
+    read: Any = readers[reader]
     with collected() as said:
         found = read(path, **options)
     return found, for_page(" ".join(said))
