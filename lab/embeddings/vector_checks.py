@@ -1,10 +1,12 @@
-"""From the words, numbers and counts that a user has to those that `Vectors` keeps."""
+"""From the words, numbers, counts and texts that a user has to those that `Vectors` works with."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from lab.errors import LabError
 
@@ -24,6 +26,25 @@ def checked_words(words: Iterable[str]) -> list[str]:
         word, times = Counter(listed).most_common(1)[0]
         raise LabError(f"`words` holds {word!r} {times:,} times. Keep one row for each word.")
     return [str(word) for word in listed]  # NumPy's strings become Python's
+
+
+def checked_texts(texts: Iterable[Any]) -> list[Any]:
+    """Texts, or lists of words as they were given. Several columns are joined, and a missing cell is an empty text."""
+    if isinstance(texts, str):
+        raise LabError("Many texts are needed, and this is one string. Put it in a list.")
+    if sparse.issparse(texts):
+        raise LabError("Texts are needed, and this is a sparse matrix. Give the texts that it was made from.")
+    if isinstance(texts, bytes | Mapping) or not isinstance(texts, Iterable):
+        raise LabError(f"Texts are a list or a column of strings, and this is {texts!r:.60}.")
+    rows = texts if isinstance(texts, pd.DataFrame | np.ndarray) else list(texts)
+    if isinstance(rows, list) and all(map(_is_list_of_words, rows)):
+        return rows
+    table = pd.DataFrame(rows, dtype=object)
+    return [" ".join(map(str, row)) for row in table.fillna("").to_numpy()]
+
+
+def _is_list_of_words(row: object) -> bool:
+    return isinstance(row, list) and all(isinstance(word, str) and word.split() == [word] for word in row)
 
 
 def checked_matrix(matrix: Any, words: list[str]) -> np.ndarray:

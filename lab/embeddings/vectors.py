@@ -4,24 +4,27 @@ import hashlib
 import json
 import re
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from lab.checks import check_range
 from lab.embeddings.ngrams import ngram_rows
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.speller import LAYERS, Speller
 from lab.embeddings.settings import Subwords
-from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked_words, zipf_counts
-from lab.errors import UnknownWordError
-from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize, with_plain_i
+from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked_texts, checked_words, zipf_counts
+from lab.errors import LabError, UnknownWordError
+from lab.plotting.summaries import summary_html
+from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize, tokenize, with_plain_i
 from lab.storage.runs import Contents, Run, reading
 
 Status = Literal["known", "composed", "unknown"]
@@ -39,7 +42,13 @@ class Vectors:
     `matrix` is a list of rows, an array, a DataFrame or a tensor. `counts` say how often each word occurs.
     Without them, `has_counts` is false, and `counts` is an estimate from the words' order, which is never exported.
     With n-grams or a speller, other spellings have vectors too.
+
+    It answers as gensim's `KeyedVectors` do: `v["cat"]`, `"cat" in v`, `len(v)`, `v.most_similar("cat")`.
     """
+
+    path: Path | None = None  # of the run that it was opened from
+    method: str | None = None
+    corpus: str | None = None
 
     def __init__(
         self,
@@ -55,10 +64,92 @@ class Vectors:
         self.counts = checked_counts(counts, self.words) if self.has_counts else zipf_counts(len(self.words))
         self.ngrams = ngrams  # how they are cut and hashed, and their [buckets, dim] table
         self.speller = speller  # in place of n-grams: any other way from spellings to vectors
-        self._rows = {word: row for row, word in enumerate(self.words)}
+        self.key_to_index = {word: row for row, word in enumerate(self.words)}
 
     def __repr__(self) -> str:
-        return f"<Vectors: {len(self.words):,} words, {self.matrix.shape[1]} dimensions>"
+        return f"<Vectors: {len(self):,} words, {self.vector_size} dimensions>"
+
+    def _repr_html_(self) -> str:
+        out_of_vocabulary = "have no vector"
+        if self.speller:
+            out_of_vocabulary = "get a vector from their spelling, near the words that they may stand for"
+        elif self.ngrams:
+            out_of_vocabulary = "get the mean of their character n-grams"
+        facts = {
+            "Method": self.method,
+            "Corpus": self.corpus,
+            "Size": f"{len(self):,} words, {self.vector_size} dimensions",
+            "First words": ", ".join(self.words[:8]),
+            "Other words": out_of_vocabulary,
+            "Run": self.path,
+        }
+        known_facts = {name: fact for name, fact in facts.items() if fact}
+        return summary_html("Word vectors", known_facts, hint="v[word], v.most_similar(word), v.encode(texts)")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        """Whether `v[word]` has an answer. As in gensim's FastText, an out-of-vocabulary word may have one."""
+        return isinstance(word, str) and self.status(word) != "unknown"
+
+    def __getitem__(self, words: str | Iterable[str]) -> np.ndarray:
+        """[dim] for a word, and [words, dim] for several. Raises a KeyError for an unknown word."""
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            return self.vector(words)
+        return np.array([self.vector(word) for word in words], dtype=np.float32).reshape(-1, self.vector_size)
+
+    @property
+    def index_to_key(self) -> list[str]:
+        return self.words
+
+    @property
+    def vector_size(self) -> int:
+        return self.matrix.shape[1]
+
+    def similarity(self, first: str, second: str) -> float:
+        """The cosine of two words."""
+        return float(unit(self.vector(first)) @ unit(self.vector(second)))
+
+    def most_similar(self, positive: Any = None, negative: Any = None, topn: int = 10) -> list[tuple[str, float]]:
+        """The `topn` other words nearest to the `positive` words minus the `negative` ones, each with its cosine.
+
+        Either is a word, a vector, or a list of those: `v.most_similar(["king", "woman"], ["man"])`.
+        """
+        check_range("topn", topn, 1, float("inf"), whole=True)
+        terms = [(1, term) for term in _terms(positive)] + [(-1, term) for term in _terms(negative)]
+        if not terms:
+            raise LabError("`most_similar` needs a word or a vector, in `positive` or in `negative`.")
+        query = np.sum([sign * self._direction(term) for sign, term in terms], axis=0)  # [dim]
+        nearest = self.nearest(query, topn, without=[term for _, term in terms if isinstance(term, str)])
+        return list(nearest.itertuples(index=False, name=None))
+
+    def _direction(self, term: Any) -> np.ndarray:
+        """As in gensim, a word counts with length 1, and a vector with the length that it has."""
+        if not isinstance(term, np.ndarray):
+            return unit(self.vector(term))
+        if term.shape != (self.vector_size,):
+            raise LabError(f"A vector has {self.vector_size} numbers here, and this has the shape {list(term.shape)}.")
+        return term.astype(np.float32)
+
+    def encode(self, texts: str | Iterable[str]) -> np.ndarray:
+        """[texts, dim] A float32 unit vector for each text, or [dim] for one string. See `mean_vectors`."""
+        if isinstance(texts, str):
+            return self.encode([texts])[0]
+        return unit(self.mean_vectors(texts))
+
+    def mean_vectors(self, texts: Iterable[str]) -> np.ndarray:
+        """[texts, dim] The mean of each text's words' unit vectors, or zeros if none of its words has a vector."""
+        tokens = [tokenize(text) if isinstance(text, str) else text for text in checked_texts(texts)]
+        ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
+        table = unit(self.lookup(words.tolist()))  # [words, dim]
+        has_vector = table.any(axis=1).astype(np.float32)  # [words]
+        edges = np.cumsum([0, *map(len, tokens)])
+        counts = sparse.csr_array((has_vector[ids], ids, edges), (len(tokens), len(words)))  # [texts, words]
+        return counts @ table / np.maximum(counts.sum(axis=1), 1)[:, None]
 
     def status(self, word: str) -> Status:
         """`known`: in the vocabulary. `composed`: made from its spelling. `unknown`: no vector."""
@@ -114,19 +205,23 @@ class Vectors:
 
     def row(self, word: str) -> int | None:
         """Of the word as it is written, or else in lower case, or else with the capitals that the vocabulary has."""
-        if word in self._rows:
-            return self._rows[word]
+        if not isinstance(word, str):
+            raise LabError(f"A word is a string, and this is {word!r:.60}.")
+        if word in self.key_to_index:
+            return self.key_to_index[word]
         lower = normalize(word)
         turkish_lower = normalize(word.replace("I", "ı"))
         for spelling in (lower, with_plain_i(lower), with_plain_i(turkish_lower)):
-            row = self._rows.get(spelling, self._rows_with_capitals.get(spelling))
+            row = self.key_to_index.get(spelling, self._rows_with_capitals.get(spelling))
             if row is not None:
                 return row
         return None
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         """Many vectors at once. Unknown words get zeros, which `similarities` matches with nothing."""
-        found = np.zeros((len(words), self.matrix.shape[1]), dtype=np.float32)
+        if isinstance(words, str) or not isinstance(words, Iterable):
+            raise LabError(f"`lookup` takes a list of words, and this is {words!r:.60}.")
+        found = np.zeros((len(words), self.vector_size), dtype=np.float32)
         known = {i: row for i, word in enumerate(words) if (row := self.row(word)) is not None}
         found[list(known)] = self.matrix[list(known.values())]
         composed = [i for i, word in enumerate(words) if self.status(word) == "composed"]
@@ -170,6 +265,14 @@ class Vectors:
     @cached_property
     def _alphabet(self) -> frozenset[str]:
         return frozenset("".join(self.words).lower())
+
+
+def _terms(given: Any) -> list[Any]:
+    """None, one word, one vector or several of those, as a list."""
+    is_vector = isinstance(given, np.ndarray) and given.ndim == 1 and given.dtype.kind in "fiu"
+    if is_vector or isinstance(given, str) or not isinstance(given, Iterable):
+        return [] if given is None else [given]
+    return list(given)
 
 
 @dataclass(frozen=True)
@@ -227,4 +330,10 @@ def from_run(run: Run | Contents) -> Vectors:
         if len(matrix) != len(vocabulary) or (ngrams and ngrams[1].shape != (ngrams[0].buckets, matrix.shape[1])):
             raise ValueError("its tables and arrays differ in size")
         is_estimate = np.array_equal(counts, zipf_counts(len(words)))  # a run of vectors that came without counts
-        return Vectors(words, matrix, None if is_estimate else counts, ngrams, speller)
+        vectors = Vectors(words, matrix, None if is_estimate else counts, ngrams, speller)
+    vectors.method = run.facts.get("title")
+    vectors.corpus = run.facts.get("corpus")
+    if isinstance(run, Run):
+        vectors.path = run.path
+        vectors.method = vectors.method or run.recipe.method
+    return vectors

@@ -1,5 +1,6 @@
 """Open and query word vectors."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,9 +15,11 @@ from lab.embeddings.formats.rows import MAX_NUMBERS
 from lab.embeddings.formats.unread import refuse_folder
 from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import Vectors, contents_checksum, from_run, to_contents
+from lab.errors import LabError
 from lab.readers.files import checksum
+from lab.storage.building import Job
 from lab.storage.paths import PathLike
-from lab.storage.runs import VECTORS, Job, Recipe, Run, open_run
+from lab.storage.runs import VECTORS, Recipe, Run, open_run
 
 Model = PathLike | Vectors
 
@@ -32,15 +35,22 @@ def load_vectors(path: Model, *, words: int | None = None) -> Vectors:
     if words is None:
         return whole
     counts = whole.counts[:words] if whole.has_counts else None
-    return Vectors(whole.words[:words], whole.matrix[:words], counts, whole.ngrams, whole.speller)
+    first = Vectors(whole.words[:words], whole.matrix[:words], counts, whole.ngrams, whole.speller)
+    first.path, first.method, first.corpus = whole.path, whole.method, whole.corpus
+    return first
 
 
 def find_model(place: PathLike) -> Run | Path:
+    if not isinstance(place, str | os.PathLike):
+        raise LabError(
+            f"Word vectors are a run, a vector file or `lab.Vectors`, and this is of type {type(place).__name__}. "
+            "Make them from words and numbers with `lab.Vectors(words, matrix)`."
+        )
     path = Path(place).expanduser()
     if path.is_file():
         return path
     refuse_folder(path)
-    return open_run(place, VECTORS)
+    return open_run(os.fspath(place), VECTORS)
 
 
 def source_of(model: Model, words: int | None = None) -> VectorSource:
@@ -71,8 +81,8 @@ def neighbors(model: Model, words: str | Sequence[str], k: int = 10) -> pd.DataF
     check_range("k", k, 1, float("inf"), whole=True)
     vectors = load_vectors(model)
     rows = []
-    for query in dict.fromkeys(listed(words)):
-        status = vectors.status(query)
+    statuses = [(query, vectors.status(query)) for query in listed(words)]
+    for query, status in dict(statuses).items():
         near = [] if status == "unknown" else vectors.neighbors(query, k).to_numpy().tolist()
         rows += [(query, status, *neighbor) for neighbor in near or [(None, None)]]
     return pd.DataFrame(rows, columns=["query", "status", "word", "similarity"]).astype({"similarity": float})

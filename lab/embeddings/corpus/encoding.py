@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 from urllib.parse import quote, unquote
 
 import numpy as np
@@ -55,8 +55,9 @@ class Corpus:
     def read(self, chunks: list[slice]) -> np.ndarray:
         """[2, tokens] the tokens and lines of these chunks."""
         tokens = np.concatenate([self.stream[:0], *(self.stream[chunk] for chunk in chunks)]).T
-        if isinstance(self.stream, np.memmap) and hasattr(mmap, "MADV_DONTNEED"):
-            self.stream._mmap.madvise(mmap.MADV_DONTNEED)  # type: ignore[attr-defined]  # or all pages would stay
+        mapping: object = self.stream.base
+        if isinstance(mapping, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            mapping.madvise(mmap.MADV_DONTNEED)  # Otherwise every page that was read would stay in memory.
         return tokens
 
     def sentences(self, longest: int = 10_000) -> Iterator[list[str]]:
@@ -70,8 +71,11 @@ class Corpus:
                     yield words[tokens[piece : min(piece + longest, end)]].tolist()
 
 
-def mapped(file: Any) -> np.ndarray:
-    return np.memmap(file, np.int32, "r").reshape(-1, 2)
+def mapped(file: Path) -> np.ndarray:
+    """[tokens, 2] A stream that stays in its file. Its `base` is the memory map."""
+    with file.open("rb") as opened:
+        mapping = mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)
+    return np.ndarray((len(mapping) // 8, 2), np.int32, mapping)
 
 
 def encode(
@@ -103,7 +107,7 @@ def encode(
             out.flush()
             if isinstance(out, io.BytesIO):
                 stream = np.frombuffer(out.getvalue(), np.int32).reshape(-1, 2)
-            else:
+            elif file:
                 stream = mapped(file)
     dropped = {
         "below --min-count": int(counts.sum()) - len(stream),

@@ -1,4 +1,4 @@
-"""The lab's models as scikit-learn estimators, for a `Pipeline` and `cross_val_score`."""
+"""A click model as a scikit-learn classifier, for a `Pipeline` and `cross_val_score`."""
 
 from collections.abc import Iterable
 from typing import Any, Self
@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d
@@ -16,83 +16,10 @@ from lab.ctr.api.modelling import starting_vectors
 from lab.ctr.jobs import fit, rows_to_predict, sides_read, training_log
 from lab.ctr.logs.click_table import ClickTable, ColumnMap, open_table
 from lab.ctr.logs.splits import for_training
-from lab.embeddings import methods
-from lab.embeddings.api.querying import Model, load_vectors
-from lab.embeddings.jobs import vectors_job
-from lab.embeddings.vectors import from_run, unit
+from lab.embeddings.api.querying import Model
 from lab.errors import LabError
 from lab.readers.tables.opening import column_key
-from lab.readers.text.corpora import in_memory
-from lab.readers.text.tokens import tokenize
 from lab.runtime.resources import Resources
-
-
-class TextEmbedder(TransformerMixin, BaseEstimator):
-    """Each text becomes the mean of its words' unit vectors, or zeros if none of its words has one.
-
-    The vectors are those of `model`, a run or a vector file. Without one, `fit` trains `method` on the
-    texts, with `settings` as in `lab.train`.
-    """
-
-    def __init__(
-        self, model: Model | None = None, method: str = "subword", settings: dict[str, Any] | None = None
-    ) -> None:
-        self.model, self.method, self.settings = model, method, settings
-
-    def fit(self, X: Iterable[str], y: object = None) -> Self:
-        _refuse_sparse(X)
-        if self.model is not None:
-            self.vectors_ = load_vectors(self.model)
-            return self
-        options = dict(self.settings or {})
-        resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
-        chosen = methods.configure(self.method, **options)
-        job = vectors_job(in_memory(_documents(X)), chosen, resources, options.get("misspellings"))
-        self.vectors_ = from_run(job.build())
-        return self
-
-    def fit_transform(self, X: Iterable[str], y: object = None, **_: Any) -> np.ndarray:
-        return self.fit(texts := _documents(X)).transform(texts)
-
-    def transform(self, X: Iterable[str]) -> np.ndarray:
-        check_is_fitted(self)
-        tokens = [tokenize(text) if isinstance(text, str) else text for text in _documents(X)]
-        ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
-        table = unit(self.vectors_.lookup(words.tolist()))
-        edges = np.cumsum([0, *map(len, tokens)])
-        held = sparse.csr_array((np.sign(np.abs(table).sum(axis=1))[ids], ids, edges), (len(tokens), len(words)))
-        return held @ table / np.maximum(held.sum(axis=1), 1)[:, None]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
-        tags.input_tags.allow_nan = True
-        tags.transformer_tags.preserves_dtype = []
-        return tags
-
-    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
-        return np.array([f"dimension{i}" for i in range(self.vectors_.matrix.shape[1])], dtype=object)
-
-
-def _refuse_sparse(X: object) -> None:
-    if sparse.issparse(X):
-        raise LabError("X must be texts, and this is a sparse matrix. Give the texts that it was made from.")
-
-
-def _documents(X: Iterable[Any]) -> list[Any]:
-    """Texts, or lists of words as they were given. Several columns are joined, and a missing cell is no text."""
-    if isinstance(X, str):
-        raise LabError("X must be many texts, and this is one string. Put it in a list.")
-    _refuse_sparse(X)
-    rows = X if isinstance(X, pd.DataFrame | np.ndarray) else list(X)
-    if isinstance(rows, list) and all(map(_is_list_of_words, rows)):
-        return rows
-    table = pd.DataFrame(rows, dtype=object)
-    return [" ".join(map(str, row)) for row in table.fillna("").to_numpy()]
-
-
-def _is_list_of_words(row: object) -> bool:
-    return isinstance(row, list) and all(isinstance(word, str) and word.split() == [word] for word in row)
 
 
 def _outcomes(y: Iterable[Any] | None, rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -142,7 +69,8 @@ class ClickClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: pd.DataFrame, y: Iterable[Any], sample_weight: Iterable[float] | None = None) -> Self:
         options = dict(self.settings or {})
         resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
-        _refuse_sparse(X)
+        if sparse.issparse(X):
+            raise LabError("X must be a DataFrame of texts, and this is a sparse matrix.")
         chosen = click_settings.configure(self.name, vectors=self.vectors, **options)
         self.classes_, clicked = _outcomes(y, len(X))
         log = training_log(self._table(X, click=clicked), chosen.model)
