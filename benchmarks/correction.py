@@ -23,7 +23,7 @@ from symspellpy import SymSpell, Verbosity
 import lab
 from lab.embeddings.benchmarks.neighborhoods import rank_by_edit_distance, rank_corrections
 from lab.embeddings.benchmarks.scores import Scores
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK, with_spellcheck
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE, with_spellcheck
 from lab.embeddings.corpus.cache import encoded
 from lab.embeddings.vectors import Vectors, from_run
 from lab.metrics.ranks import reciprocal_rank
@@ -90,13 +90,13 @@ def words() -> None:
         pairs = usable_pairs(test, subword)
         models = {name: model(name, corpus) for name in ("retrofit", "subword")}
         ranks = {name: rank_corrections(vectors, pairs) for name, vectors in models.items()}
-        ranks[YARDSTICK] = rank_by_edit_distance(subword, pairs)
+        ranks[EDIT_DISTANCE] = rank_by_edit_distance(subword, pairs)
         mrr = {name: reciprocal_rank(own["above"].to_numpy(), own["tied"].to_numpy(), K) for name, own in ranks.items()}
         mrr["SymSpell"] = symspell_ranks(symspell, pairs, limit)
 
         typed = pairs["misspelling"].tolist()
         found = {name: vectors.lookup(typed) for name, vectors in models.items()}
-        found[YARDSTICK] = with_spellcheck(subword).lookup(typed)
+        found[EDIT_DISTANCE] = with_spellcheck(subword).lookup(typed)
         suggested = [symspell_word(symspell, word, limit) for word in typed]
         found["SymSpell"] = Vectors(subword.words, subword.matrix).lookup(suggested)
         rows = pairs["correction"].map(subword.row).to_numpy()
@@ -104,7 +104,9 @@ def words() -> None:
         kept = {name: share_kept(subword, own, rows, wanted) for name, own in found.items()}
 
         print(f"{test}, with {len(subword.words):,} words of {corpus}. SymSpell allows {limit} edits.\n")
-        print_scores({"MRR@10": (mrr, pairs["correction"]), "neighbors kept": (kept, pairs["correction"])}, YARDSTICK)
+        print_scores(
+            {"MRR@10": (mrr, pairs["correction"]), "neighbors kept": (kept, pairs["correction"])}, EDIT_DISTANCE
+        )
 
 
 def symspell_word(symspell: SymSpell, typed: str, limit: int) -> str:

@@ -21,7 +21,8 @@ from lab.runtime.progress import Progress, bar
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import Cluster
 from lab.spelling import error_model
-from lab.storage.runs import ONCE, VECTORS, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import ONCE, VECTORS, Contents, Recipe
 
 DEFAULT_MISSPELLINGS = "codespell-fit"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lab.embeddings.vectors import Vectors, from_run
-from lab.storage.runs import Job
+from lab.storage.building import Job
 
 
 @dataclass(frozen=True)

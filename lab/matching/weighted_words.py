@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lab.embeddings.chance import random_vectors
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
-from lab.embeddings.pretrained.everyday import random_vectors
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.embeddings.retrofit.retrofitting import with_attention

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extract
 
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.text.tokens import tokenize
 from lab.retrieval.document_vectors import DocumentVectors
 from lab.retrieval.index import Index, word_counts
 from lab.retrieval.postings import trigrams
+from lab.spelling.edit_distance import closest_word
 
 BLEND = {"words": 0.5, "trigrams": 0.3, "meaning": 0.2}  # chosen on Home Depot's training queries
 # A document is a hit only if one of its scores is above its threshold, which an unrelated document seldom reaches.
@@ -65,8 +64,7 @@ class EditDistance:
         if word in self.postings or not word.isalpha() or len(word) < 3:
             return word
         most_edits = 1 if len(word) < 6 else 2
-        found = extract(word, self.by_frequency, scorer=OSA.distance, score_cutoff=most_edits, limit=1)
-        return found[0][0] if found else word
+        return closest_word(word, self.by_frequency, most_edits)
 
 
 def by_meaning(index: Index, query: str, k: int) -> Hits:

@@ -13,8 +13,7 @@ import numpy as np
 import pandas as pd
 
 from lab.runtime.compiling import compiled
-from lab.spelling.error_model import SWAP as SWAPPED
-from lab.spelling.error_model import align
+from lab.spelling.error_model import SWAPPED, align
 from lab.spelling.letters import CLASSES, EDGE, Letters, class_of
 
 KEEP, DROP, SWAP = 0, 1, 2

@@ -21,7 +21,7 @@ from lab.spelling.keyboard import slip
 LONGEST_CONTEXT = 3  # characters before the one that is typed
 WELL_ATTESTED = 20  # times that a context was seen
 ATTEMPTS = 8  # at typing a word wrong, before a keyboard slip does it
-SWAP = "\0"  # typed after the next character
+SWAPPED = "\0"  # typed after the next character
 Choice = tuple[list[str], list[int]]  # what may be typed for a character, and the running total of their counts
 
 
@@ -47,7 +47,7 @@ def align(misspelling: str, word: str) -> list[str | None]:
     typed[-1] += inserted[-1]
     aligned: list[str | None] = [before + character for before, character in zip(inserted, typed, strict=False)]
     for i in swaps:
-        aligned[i : i + 2] = SWAP, None
+        aligned[i : i + 2] = SWAPPED, None
     return aligned
 
 
@@ -100,7 +100,7 @@ def _type(word: str, choices: Sequence[Choice], rng: random.Random) -> str:
     while i < len(word):
         outcomes, cumulative = choices[i]
         outcome = outcomes[bisect(cumulative, rng.random() * cumulative[-1])]
-        if outcome == SWAP:
+        if outcome == SWAPPED:
             typed += word[i + 1 : i + 2] + word[i]
             i += 2
         else:

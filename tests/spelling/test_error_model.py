@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from lab.spelling.error_model import SWAP, ErrorModel, align, generate
+from lab.spelling.error_model import SWAPPED, ErrorModel, align, generate
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from lab.spelling.error_model import SWAP, ErrorModel, align, generate
         ("ct", "cat", ["c", "", "t"]),
         ("chat", "cat", ["c", "ha", "t"]),
         ("cats", "cat", ["c", "a", "ts"]),
-        ("teh", "the", ["t", SWAP, None]),
+        ("teh", "the", ["t", SWAPPED, None]),
     ],
 )
 def test_alignment(misspelling, word, typed):
@@ -27,7 +27,7 @@ def test_alignment(misspelling, word, typed):
 def test_an_alignment_without_swaps_spells_the_misspelling(misspelling, word):
     typed = align(misspelling, word)
     assert len(typed) == len(word)
-    assert SWAP in typed or "".join(typed) == misspelling
+    assert SWAPPED in typed or "".join(typed) == misspelling
 
 
 def test_errors_are_drawn_as_often_as_they_were_seen():

@@ -1,20 +1,19 @@
 """From text to a matcher's input: characters as one-hot rows, or words as pretrained vectors."""
 
-import zlib
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import torch
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import extractOne
 
 from lab.ctr.logs.pairs import Pairs
 from lab.ctr.matchers.networks import Text
 from lab.ctr.reading import Reading
+from lab.embeddings.chance import random_vectors
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.text.tokens import normalize, tokenize
+from lab.spelling.edit_distance import closest_word
 
 MOST_CHARACTERS = 128
 MOST_WORDS = 50_000
@@ -54,11 +53,9 @@ class Symbols:
         read = self._corrected(list(met)) if correct else list(met)
         rows = np.array([self._numbers.get(symbol, 0) for symbol in read])
         if self.pretrained:
-            vectors = self.pretrained.lookup(read)
-            for i in np.flatnonzero(~vectors.any(axis=1)).tolist():  # unknown: random, and the same everywhere
-                rng = np.random.default_rng(zlib.crc32(read[i].encode()))
-                vectors[i] = rng.standard_normal(self.dim)
-            vectors = unit(vectors)
+            vectors = unit(self.pretrained.lookup(read))
+            unknown = np.flatnonzero(~vectors.any(axis=1))
+            vectors[unknown] = random_vectors([read[i] for i in unknown], self.dim, drawn_as=np.float64)
         else:
             vectors = np.eye(self.dim, dtype=np.float32)[rows]  # the first channel means "another character"
         vectors[0] = 0
@@ -93,8 +90,7 @@ class Symbols:
             if word in self._numbers or pretrained or not word.isalpha():
                 return word
             most_edits = min(2, (len(word) + 1) // 4)
-            found = extractOne(word, self.known, scorer=OSA.distance, score_cutoff=most_edits)
-            return found[0] if found else word
+            return closest_word(word, self.known, most_edits)
 
         return [closest(word) for word in words]
 

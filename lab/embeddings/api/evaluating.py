@@ -11,7 +11,7 @@ from lab.embeddings.benchmarks import neighborhoods
 from lab.embeddings.benchmarks.analogies import evaluate_analogies
 from lab.embeddings.benchmarks.scores import FEWEST_GROUPS
 from lab.embeddings.benchmarks.similarity import evaluate_similarity
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
 from lab.readers.lists import named
@@ -78,7 +78,7 @@ def _labelled(models: Model | Sequence[Model] | Mapping[str, Model]) -> Mapping[
 
 def _evaluate_misspellings(models: Mapping[str, Vectors], pairs: pd.DataFrame) -> pd.DataFrame:
     ranks = {name: neighborhoods.rank_corrections(vectors, pairs) for name, vectors in models.items()}
-    ranks[YARDSTICK] = neighborhoods.rank_by_edit_distance(next(iter(models.values())), pairs)
+    ranks[EDIT_DISTANCE] = neighborhoods.rank_by_edit_distance(next(iter(models.values())), pairs)
     reasons = [f"{n:,} with the {reason}" for reason, n in neighborhoods.left_out(ranks.values()).items() if n]
     if reasons:
         warn(f"Of {len(pairs):,} misspelling pairs, left out {' and '.join(reasons)}.")

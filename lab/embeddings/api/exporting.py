@@ -89,12 +89,12 @@ def _pairs(
     confidence: float,
     is_wanted: Callable[[str, str], bool],
 ) -> list[tuple[str, str]]:
-    from lab.embeddings.retrofit import likely_typos as spellings
+    from lab.embeddings.retrofit import likely_typos
 
     if texts is None:
-        pairs = spellings.likeliest(vectors, most or SPELLINGS, confidence, is_wanted)
+        pairs = likely_typos.likeliest(vectors, most or SPELLINGS, confidence, is_wanted)
     else:
-        pairs = [pair for pair in spellings.of_queries(vectors, texts, confidence) if is_wanted(*pair)][:most]
+        pairs = [pair for pair in likely_typos.of_queries(vectors, texts, confidence) if is_wanted(*pair)][:most]
     if not pairs:
         warn(f"No misspelling is corrected with a confidence of {confidence:g}, so the file has none.")
     elif most and texts is None and len(pairs) < most:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from lab.embeddings.benchmarks.scores import Scores, answered
 from lab.embeddings.vectors import Vectors, unit
-from lab.metrics.ranks import places, within
+from lab.metrics.ranks import above_and_tied, within
 from lab.readers.lists.analogy_lists import alternatives
 
 
@@ -50,7 +50,7 @@ def answers(vectors: Vectors, questions: pd.DataFrame) -> np.ndarray:
         scores = vectors.similarities(b - a + c)  # [batch, words]
         np.put_along_axis(scores, words, -np.inf, axis=1)
         best = [max(accepted[i], key=found.__getitem__) for i, found in zip(batch, scores, strict=True)]
-        above, tied = places(scores, np.array(best))
+        above, tied = above_and_tied(scores, np.array(best))
         right[batch] = within(above, tied, k=1)
     return right
 

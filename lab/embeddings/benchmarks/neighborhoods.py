@@ -11,10 +11,10 @@ import pandas as pd
 from rapidfuzz.distance import OSA
 
 from lab.embeddings.benchmarks.scores import Scores
-from lab.embeddings.benchmarks.spellcheck import closeness
 from lab.embeddings.vectors import Vectors
-from lab.metrics.ranks import places, reciprocal_rank, within
+from lab.metrics.ranks import above_and_tied, reciprocal_rank, within
 from lab.readers.text.tokens import normalize
+from lab.spelling.edit_distance import closeness
 
 KS = (1, 5, 10, 50, 100)
 METRICS = {"MRR": reciprocal_rank, "coverage": within}
@@ -33,10 +33,11 @@ def rank_corrections(vectors: Vectors, pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def rank_by_edit_distance(vectors: Vectors, pairs: pd.DataFrame) -> pd.DataFrame:
-    """The same with no vectors, as a yardstick: by edit distance (a swap is one edit), then by frequency."""
+    """The same with no vectors, as a baseline: by edit distance (a swap is one edit), then by frequency."""
     ranks = _judge(vectors, pairs)
     for batch in vectors.batches(np.flatnonzero(ranks["verdict"] == USABLE)):
-        _record(ranks, batch, closeness(vectors, ranks["misspelling"].iloc[batch].tolist()), vectors)
+        scores = closeness(ranks["misspelling"].iloc[batch].tolist(), vectors.words, vectors.counts)
+        _record(ranks, batch, scores, vectors)
     return ranks
 
 
@@ -49,7 +50,7 @@ def _judge(vectors: Vectors, pairs: pd.DataFrame) -> pd.DataFrame:
 
 def _record(ranks: pd.DataFrame, batch: np.ndarray, scores: np.ndarray, vectors: Vectors) -> None:
     answers = ranks["correction"].iloc[batch].map(vectors.row).to_numpy(dtype=int)
-    ranks.loc[batch, ["above", "tied"]] = np.column_stack(places(scores, answers))
+    ranks.loc[batch, ["above", "tied"]] = np.column_stack(above_and_tied(scores, answers))
 
 
 def shared_pairs(ranks: Collection[pd.DataFrame]) -> np.ndarray:

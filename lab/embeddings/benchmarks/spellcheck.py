@@ -1,20 +1,13 @@
-"""The yardstick that a skeptic asks for: correct a word by edit distance, then look it up."""
+"""The baseline for vectors of misspellings: correct a word by edit distance, then look it up."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
 
 from lab.embeddings.vectors import Vectors
+from lab.spelling.edit_distance import closeness
 
-YARDSTICK = "edit distance"
-
-
-def closeness(vectors: Vectors, typed: Sequence[str]) -> np.ndarray:
-    """[typed, words] Higher for fewer edits (a swap is one), and among equals for the more frequent word."""
-    distances = cdist(typed, vectors.words, scorer=OSA.distance, processor=str.lower, dtype=np.int16, workers=-1)
-    return vectors.counts / (vectors.counts.max() + 1) - distances
+EDIT_DISTANCE = "edit distance"  # its name in tables
 
 
 def with_spellcheck(vectors: Vectors) -> Vectors:
@@ -24,7 +17,7 @@ def with_spellcheck(vectors: Vectors) -> Vectors:
     def look_up(words: Sequence[str]) -> np.ndarray:
         new = sorted(set(words) - corrected.keys())
         for batch in vectors.batches(np.array(new, dtype=object)):
-            closest = closeness(vectors, batch.tolist()).argmax(axis=1)
+            closest = closeness(batch.tolist(), vectors.words, vectors.counts).argmax(axis=1)
             corrected.update(zip(batch, closest, strict=True))
         return vectors.matrix[[corrected[word] for word in words]]
 

@@ -25,8 +25,9 @@ from lab.readers.text.corpora import Source
 from lab.runtime.progress import bar
 from lab.runtime.resources import Resources
 from lab.spelling.language import ENGLISH, GERMAN, check_language
+from lab.storage.building import Job
 from lab.storage.paths import PathLike
-from lab.storage.runs import VECTORS, Contents, Job, Recipe, Run
+from lab.storage.runs import VECTORS, Contents, Recipe, Run
 
 METHOD = "distilled"
 VERSION = 1

@@ -4,19 +4,17 @@ The *everyday* vectors are a pretrained sentence encoder, distilled. They need t
 *stand-in* takes their place for that one command, and whatever was made with it says so.
 """
 
-import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
+from lab.embeddings.chance import random_vectors
 from lab.embeddings.jobs import vectors_job
 from lab.embeddings.methods import configure
 from lab.embeddings.pretrained.distilling import distill_job
 from lab.embeddings.pretrained.encoder import EncoderUnavailableError
 from lab.embeddings.pretrained.vocabulary import everyday_counts
 from lab.embeddings.sources import VectorSource
-from lab.embeddings.vectors import Vectors, from_run, unit
+from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import warn
 from lab.readers.text.corpora import find_corpus, in_memory
 from lab.runtime.resources import Resources
@@ -94,10 +92,3 @@ def subword() -> VectorSource:
     """What the thesis's word matchers start from: English vectors that train in seconds, with no download."""
     job = vectors_job(find_corpus(SUBWORD_CORPUS), configure("subword", **SUBWORD_SETTINGS), Resources.choose())
     return VectorSource.of_job("subword", job)
-
-
-def random_vectors(words: Sequence[str], dim: int) -> np.ndarray:
-    """[words, dim] A unit vector for each spelling, always the same one, and near no other."""
-    seeds = [zlib.crc32(word.encode(errors="replace")) for word in words]
-    rows = [np.random.default_rng(seed).standard_normal(dim, dtype=np.float32) for seed in seeds]
-    return unit(np.array(rows, dtype=np.float32).reshape(len(words), dim))

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from lab.embeddings.chance import center_and_spread
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.vectors import Vectors, unit
@@ -14,10 +15,10 @@ from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.spelling.channel import count_outcomes
 from lab.spelling.corrector import Corrector
 from lab.spelling.queries import Correction, QueryCorrector, Relatedness
-from lab.storage.runs import RESULT, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe
 
 _OUTCOMES_VERSION = 1
-_SAMPLE = 1_000  # words, whose cosines tell what chance gives
 
 _correctors: WeakKeyDictionary[Vectors, Corrector] = WeakKeyDictionary()
 _query_correctors: WeakKeyDictionary[Vectors, QueryCorrector] = WeakKeyDictionary()
@@ -62,11 +63,7 @@ def correct_texts(vectors: Vectors, texts: Sequence[str]) -> list[Correction]:
 
 def relatedness(matrix: np.ndarray) -> Relatedness:
     """Cosines in standard deviations above those of random words, since each model has a scale of its own."""
-    sample = unit(matrix[:: max(1, len(matrix) // _SAMPLE)])  # [S, dim]
-    center = sample.mean(axis=0)  # some models' vectors all lean one way
-    sample = unit(sample - center)
-    by_chance = (sample @ sample.T)[~np.eye(len(sample), dtype=bool)]
-    spread = max(float(by_chance.std()), 1e-6) if len(by_chance) else 1
+    center, spread = center_and_spread(matrix)
 
     def related(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return unit(unit(matrix[first]) - center) @ unit(unit(matrix[second]) - center).T / spread

@@ -15,7 +15,8 @@ from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.runtime.progress import Progress, bar
 from lab.runtime.resources import Resources
 from lab.spelling import error_model
-from lab.storage.runs import VECTORS, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import VECTORS, Contents, Recipe
 
 VERSION = 2
 

@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
-from torch.nn.functional import embedding_bag, normalize
+from torch.nn.functional import embedding_bag
 
 from lab.embeddings.ngrams import Bags
 from lab.embeddings.retrofit.speller import PATTERNS, Speller, network
@@ -22,8 +22,7 @@ from lab.embeddings.retrofit.typo_batches import TypoBatches
 from lab.embeddings.settings import Retrofitting
 from lab.embeddings.vectors import Vectors, unit
 from lab.errors import LabError
-from lab.readers.text.tokens import is_word
-from lab.readers.text.tokens import normalize as normalize_word
+from lab.readers.text.tokens import is_word, normalize
 from lab.runtime.devices import torch_threads
 from lab.runtime.progress import Progress, silent
 from lab.spelling.error_model import ErrorModel
@@ -54,7 +53,7 @@ def _rows_by_spelling(vectors: Vectors) -> dict[str, int]:
     """`Paris` and `paris` are one spelling, and the lower-case row stands for it."""
     rows: dict[str, int] = {}
     for row, word in enumerate(vectors.words[: 3 * MOST_WORDS]):
-        spelling = normalize_word(word)
+        spelling = normalize(word)
         usable = is_word(spelling) and vectors.matrix[row].any()
         if usable and (word == spelling or spelling not in rows):
             rows[spelling] = row
@@ -111,7 +110,7 @@ class Retrofitter:
         h.requires_grad_()
         # A copy of the layers, since other threads move them.
         layers = {name: layer.clone().requires_grad_() for name, layer in self.layers.items()}
-        v = normalize(network(h, layers))  # [B, D]
+        v = torch.nn.functional.normalize(network(h, layers))  # [B, D]
         u = self.targets[candidates]  # [C, D]
         answers = torch.from_numpy(places[:BATCH])  # [B] rows of u
         move, wrong = descent(v.detach(), u, answers)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lab.embeddings.ngrams import Bags
 from lab.embeddings.retrofit.speller import END, START, Spellings
-from lab.spelling.error_model import SWAP, ErrorModel
+from lab.spelling.error_model import SWAPPED, ErrorModel
 
 EDITS = (0.1, 0.55, 0.28, 0.07)  # the chance of 0, 1, 2 and 3
 LETTERS_PER_EDIT = 3  # a short word gets fewer, or it could be any word
@@ -43,7 +43,7 @@ class TypoBatches:
             cumulative.extend(numbers[context] + running / running[-1])
             error_rates.append(running[-1] / seen.total())
         self.cumulative = np.array(cumulative)  # [outcomes]
-        self.swaps = np.array([typed == SWAP for typed in outcomes])  # [outcomes]
+        self.swaps = np.array([typed == SWAPPED for typed in outcomes])  # [outcomes]
         self.typed = np.array([_padded(typed) for typed in outcomes], dtype=np.uint32)  # [outcomes, MOST_TYPED]
 
         contexts = []

@@ -3,7 +3,6 @@
 A typo counts as its word. Concepts nest: {sofa, couch} lies within {sofa, couch, armchair, recliner}.
 """
 
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.cluster import hierarchy
 
+from lab.embeddings.chance import center_and_spread, random_vectors
 from lab.embeddings.vectors import Vectors, unit
 from lab.review.words.groups import Groups, groups_of, incidence, words_in
 from lab.review.words.languages import Languages
@@ -27,12 +27,11 @@ RAREST_CLUSTERED = 2e-4  # of the queries
 MOST_ENCODED = 5_000
 LEAST_RELATED, MOST_RELATED = 0.3, 0.7  # cosines
 _RANDOM_DIM = 256  # without word vectors
-_SAMPLE = 1_000
 _BATCH = 5_000
 
 
 @dataclass(frozen=True)
-class Meanings:
+class WordEmbeddings:
     words: Groups  # the words that say something, each with the queries that hold it or a typo of it
     matrix: np.ndarray  # [words, dim] of unit rows
     has_vector: np.ndarray  # [words]. The other rows are random, so such a word is like itself and nothing else.
@@ -66,13 +65,13 @@ class Concepts:
     languages: dict[int, str]  # the concepts that gather the words of another language
 
 
-def find_meanings(
+def embed_words(
     queries: Sequence[list[str]],
     meant: dict[str, str],
     languages: Languages,
     vectors: Vectors | None,
     encode: Encode | None,
-) -> Meanings:
+) -> WordEmbeddings:
     """`queries` holds each query's words."""
     words = groups_of([[meant.get(word, word) for word in query] for query in queries])
     words = words.only(np.array([says_something(word, languages) for word in words.names], dtype=bool))
@@ -84,24 +83,14 @@ def find_meanings(
         lacking = lacking.drop(list(languages.foreign), errors="ignore").nlargest(MOST_ENCODED).index
         if encode and len(lacking):
             matrix[words.names.get_indexer(lacking)] = encode(lacking.tolist())
-        center, related = _scale_of(vectors)
+        center, spread = center_and_spread(vectors.matrix)
+        related = float(np.clip(RELATED * spread, LEAST_RELATED, MOST_RELATED))
         matrix = (unit(matrix) - center) * matrix.any(axis=1, keepdims=True)
 
     has_vector = np.count_nonzero(matrix, axis=1) > 0
-    for row in np.flatnonzero(~has_vector):
-        matrix[row] = np.random.default_rng(zlib.crc32(words.names[row].encode())).normal(size=matrix.shape[1])
-    return Meanings(words, unit(matrix), has_vector, related, meant)
-
-
-def _scale_of(vectors: Vectors) -> tuple[np.ndarray, float]:
-    """The way that all of a model's vectors lean, and the cosine from which two of its words belong together."""
-    sample = unit(vectors.matrix[:: max(1, len(vectors.matrix) // _SAMPLE)])  # [S, dim]
-    center = sample.mean(axis=0)  # [dim]
-    sample = unit(sample - center)
-    by_chance = (sample @ sample.T)[~np.eye(len(sample), dtype=bool)]
-    if not len(by_chance):
-        return center, MOST_RELATED
-    return center, float(np.clip(RELATED * by_chance.std(), LEAST_RELATED, MOST_RELATED))
+    matrix = unit(matrix)
+    matrix[~has_vector] = random_vectors(words.names[~has_vector], matrix.shape[1], drawn_as=np.float64)
+    return WordEmbeddings(words, matrix, has_vector, related, meant)
 
 
 def says_something(word: str, languages: Languages) -> bool:
@@ -122,33 +111,35 @@ def _looked_up(words: pd.Index, vectors: Vectors) -> np.ndarray:
     return matrix
 
 
-def find_concepts(meanings: Meanings, languages: Languages, own: frozenset[str], ad_groups: np.ndarray) -> Concepts:
+def find_concepts(
+    embeddings: WordEmbeddings, languages: Languages, own: frozenset[str], ad_groups: np.ndarray
+) -> Concepts:
     """By average linkage. The words of another language form one concept, unless they are in the `own` keywords.
 
     `ad_groups` numbers each query's. They tell that a settee is a sofa, which the vectors may not know.
     """
-    names = meanings.words.names
+    names = embeddings.words.names
     is_foreign = names.isin(languages.foreign.keys() - own)
-    counts = meanings.words.counts.to_numpy()
+    counts = embeddings.words.counts.to_numpy()
     by_frequency = np.argsort(-counts, kind="stable")
     native = by_frequency[~is_foreign[by_frequency]]
     frequent = np.count_nonzero(counts[native] >= RAREST_CLUSTERED * len(ad_groups))
     leaves, rarer = np.split(native, [np.clip(frequent, 1, MOST_CLUSTERED)])
     words = [[name] for name in names[leaves]]
     alone: list[str] = []
-    known = meanings.matrix * meanings.has_vector[:, None]  # [words, dim]
+    known = embeddings.matrix * embeddings.has_vector[:, None]  # [words, dim]
     for start in range(0, len(rarer), _BATCH):
         rows = rarer[start : start + _BATCH]
         cosines = known[rows] @ known[leaves].T  # [rows, leaves]
         for name, leaf, cosine in zip(names[rows], cosines.argmax(axis=1), cosines.max(axis=1), strict=True):
-            (words[leaf] if cosine >= synonymous(meanings) else alone).append(name)
+            (words[leaf] if cosine >= synonymous(embeddings) else alone).append(name)
 
     closeness = [1.0] * len(words)
     parents = {}
-    leanings = _leanings(meanings.words.members[leaves], ad_groups)  # [leaves, ad groups]
+    leanings = _leanings(embeddings.words.members[leaves], ad_groups)  # [leaves, ad groups]
     likeness = known[leaves] @ known[leaves].T + SAME_AD_GROUP * leanings @ leanings.T  # [leaves, leaves]
     for first, second, distance in _merges(likeness):
-        if 1 - distance < LOOSELY * meanings.related:
+        if 1 - distance < LOOSELY * embeddings.related:
             break
         parents[first] = parents[second] = len(words)
         words.append(words[first] + words[second])
@@ -161,12 +152,12 @@ def find_concepts(meanings: Meanings, languages: Languages, own: frozenset[str],
         words.append(foreign.tolist())
     closeness += [1.0] * (len(words) - len(closeness))
     parent_rows = np.array([parents.get(row, -1) for row in range(len(words))], dtype=int)
-    return Concepts(words, meanings.words.merged(words), np.array(closeness), parent_rows, spoken)
+    return Concepts(words, embeddings.words.merged(words), np.array(closeness), parent_rows, spoken)
 
 
-def synonymous(meanings: Meanings) -> float:
+def synonymous(embeddings: WordEmbeddings) -> float:
     """The cosine from which two words are as good as one."""
-    return (1 + 2 * meanings.related) / 3
+    return (1 + 2 * embeddings.related) / 3
 
 
 def _leanings(members: sparse.csr_array, ad_groups: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.embeddings.methods.moe import MOE
 from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.spelling.error_model import ErrorModel
@@ -12,7 +12,7 @@ from lab.thesis.presets import Preset
 from lab.thesis.training.word_vectors import runs_of
 
 REFERENCE = "subword"  # MOE at α = 0, on the same engine
-YARDSTICK_NOTE = "`edit distance` corrects a word first, and then looks it up in `subword`."
+EDIT_DISTANCE_NOTE = "`edit distance` corrects a word first, and then looks it up in `subword`."
 RETROFIT_NOTE = (
     "`retrofit` is our addition: it keeps `subword`'s words, and gives an unknown spelling the mean vector of the "
     "words that it may stand for, weighted by their probabilities."
@@ -56,4 +56,6 @@ def held_out_errors() -> ErrorModel:
 
 
 def beats_subword(data: str, measure: str, rows: str, model: str = "moe", table: str = "scores") -> Evidence:
-    return Evidence(data=data, measure=measure, table=table, rows=rows, model=model, against=REFERENCE, rival=YARDSTICK)
+    return Evidence(
+        data=data, measure=measure, table=table, rows=rows, model=model, against=REFERENCE, rival=EDIT_DISTANCE
+    )

@@ -7,14 +7,14 @@ import pandas as pd
 
 from lab.embeddings.benchmarks.analogies import answers, word_pairs
 from lab.embeddings.benchmarks.scores import Scores
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK, with_spellcheck
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE, with_spellcheck
 from lab.embeddings.vectors import Vectors
 from lab.plotting.comparisons import curves
 from lab.spelling.corruption import variants
 from lab.thesis.chapter4.compared_models import (
+    EDIT_DISTANCE_NOTE,
     GENERATED_NOTE,
     REFERENCE,
-    YARDSTICK_NOTE,
     beats_subword,
     held_out_errors,
     main_models,
@@ -41,12 +41,12 @@ def find(preset: Preset) -> Findings:
 
         answer = partial(answers, questions=asked)
         right = {name: [saved("analogies", run, asked, answer) for run in seeds] for name, seeds in runs.items()}
-        right[YARDSTICK] = [saved("corrected-analogies", run, asked, corrected) for run in runs[REFERENCE]]
+        right[EDIT_DISTANCE] = [saved("corrected-analogies", run, asked, corrected) for run in runs[REFERENCE]]
         for kind, rows in {"semantic": ~syntactic, "syntactic": syntactic}.items():
             scores.append(Scores.of_means(right, word_pairs(clean), rows).table(REFERENCE).assign(questions=kind, r=r))
     return Findings(
         {"scores": leading(pd.concat(scores), "questions", "r")},
-        ["The first word of each question is misspelled.", GENERATED_NOTE, YARDSTICK_NOTE],
+        ["The first word of each question is misspelled.", GENERATED_NOTE, EDIT_DISTANCE_NOTE],
     )
 
 

@@ -8,14 +8,14 @@ from rapidfuzz.distance import OSA
 
 from lab.embeddings.benchmarks.scores import Scores
 from lab.embeddings.benchmarks.similarity import cosines
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK, with_spellcheck
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE, with_spellcheck
 from lab.embeddings.vectors import from_run
 from lab.plotting.comparisons import counts, curves
 from lab.spelling.corruption import variants
 from lab.thesis.chapter4.compared_models import (
+    EDIT_DISTANCE_NOTE,
     GENERATED_NOTE,
     REFERENCE,
-    YARDSTICK_NOTE,
     beats_subword,
     held_out_errors,
     main_models,
@@ -38,7 +38,7 @@ def find(preset: Preset) -> Findings:
     misspelled = []
     made = []
     models = {name: [from_run(run) for run in seeds] for name, seeds in runs.items()}
-    models[YARDSTICK] = [with_spellcheck(vectors) for vectors in models[REFERENCE]]
+    models[EDIT_DISTANCE] = [with_spellcheck(vectors) for vectors in models[REFERENCE]]
     for benchmark in preset.chapter4.similarity:
         clean = in_vocabulary(benchmark, runs)
         words = [*clean["first"], *clean["second"]]
@@ -57,7 +57,7 @@ def find(preset: Preset) -> Findings:
         "misspelled": leading(pd.concat(misspelled), "benchmark"),
     }
     note = "Only pairs of words in the vocabulary are scored. The table `misspelled` is the mean over every r above 0."
-    return Findings(tables | _distributions(pd.concat(made), runs), [GENERATED_NOTE, YARDSTICK_NOTE, note])
+    return Findings(tables | _distributions(pd.concat(made), runs), [GENERATED_NOTE, EDIT_DISTANCE_NOTE, note])
 
 
 def _mean_over_r(parts: list[Scores]) -> Scores:

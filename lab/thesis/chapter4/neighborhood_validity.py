@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.plotting.comparisons import curves
 from lab.thesis.chapter4.compared_models import all_models, beats_subword, by_alpha, rival_notes, slow_rivals
 from lab.thesis.chapter4.validity import draw_validity, left_out_note, ranks_by_seed, validity_by_k
@@ -14,7 +14,7 @@ from lab.thesis.training.word_scores import leading
 
 BY_K = (
     "Higher is better. Coverage@k is how often the correction is among the k nearest words; MRR@k is the mean of "
-    f"1/rank, and 0 past k. The {YARDSTICK} line is a corrector with no vectors. Bars are 95% intervals."
+    f"1/rank, and 0 past k. The {EDIT_DISTANCE} line is a corrector with no vectors. Bars are 95% intervals."
 )
 BY_ALPHA = "α is the spelling loss's share. Higher MRR means that the correction is nearer."
 

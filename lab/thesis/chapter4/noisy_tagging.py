@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lab.embeddings.benchmarks.scores import Scores
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK, with_spellcheck
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE, with_spellcheck
 from lab.embeddings.vectors import Vectors
 from lab.plotting.comparisons import curves
 from lab.readers import datasets
@@ -18,9 +18,9 @@ from lab.runtime.progress import bar
 from lab.spelling.corruption import corrupt
 from lab.storage.paths import bundled
 from lab.thesis.chapter4.compared_models import (
+    EDIT_DISTANCE_NOTE,
     GENERATED_NOTE,
     REFERENCE,
-    YARDSTICK_NOTE,
     beats_subword,
     held_out_errors,
 )
@@ -56,7 +56,7 @@ def _right(model: str, train: list[Sentence], tests: list[list[Sentence]], vecto
     """[tests, words] whether each word got its tag."""
     from lab.embeddings.benchmarks.tagging import train_tagger
 
-    if model == YARDSTICK:
+    if model == EDIT_DISTANCE:
         vectors = with_spellcheck(vectors)
     with bar(f"tagger on {model}") as progress:
         tagger = train_tagger(vectors, train, EPOCHS, progress)
@@ -74,7 +74,7 @@ def find(preset: Preset) -> Findings:
         items = pd.DataFrame({"text": [" ".join(s.words + s.tags) for part in (noisy, *tests) for s in part]})
         right = {
             name: saved(f"tags-{VERSION}-{name}", run, items, partial(_right, name, noisy, tests))
-            for name, run in (runs | {YARDSTICK: runs[REFERENCE]}).items()
+            for name, run in (runs | {EDIT_DISTANCE: runs[REFERENCE]}).items()
         }
         for i, test_share in enumerate(SHARES):
             table = Scores.of_means({name: [found[i]] for name, found in right.items()}, sentence_of).table(REFERENCE)
@@ -86,7 +86,11 @@ def find(preset: Preset) -> Findings:
     )
     return Findings(
         {"scores": leading(pd.concat(scores), "training", "test")},
-        [f"{source} F1 is micro-averaged over words; intervals resample sentences.", GENERATED_NOTE, YARDSTICK_NOTE],
+        [
+            f"{source} F1 is micro-averaged over words; intervals resample sentences.",
+            GENERATED_NOTE,
+            EDIT_DISTANCE_NOTE,
+        ],
     )
 
 

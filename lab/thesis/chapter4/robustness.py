@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.plotting import comparisons
-from lab.thesis.chapter4.compared_models import REFERENCE, YARDSTICK_NOTE, all_models, rival_notes, slow_rivals
+from lab.thesis.chapter4.compared_models import EDIT_DISTANCE_NOTE, REFERENCE, all_models, rival_notes, slow_rivals
 from lab.thesis.chapter4.validity import ranks_by_seed, validity
 from lab.thesis.declaration import WORD_SCORING, Experiment, Panel
 from lab.thesis.demo.typo_ranks import named_pairs
@@ -25,7 +25,7 @@ CAPTION = (
 def trade_off(runs: Runs, pairs: str) -> pd.DataFrame:
     """Two rows a model: MRR@10 on the named pairs, and ρ on the clean set. `runs` must hold the reference."""
     robust = validity(ranks_by_seed(runs, named_pairs(pairs))).drop(columns=["metric", "k"])
-    clean = scores_on(CLEAN, {**runs, YARDSTICK: runs[REFERENCE]}).table(REFERENCE)
+    clean = scores_on(CLEAN, {**runs, EDIT_DISTANCE: runs[REFERENCE]}).table(REFERENCE)
     return leading(
         pd.concat([robust.assign(measure=f"MRR@10 on {Path(pairs).name}"), clean.assign(measure=f"ρ on {CLEAN}")]),
         "measure",
@@ -38,7 +38,7 @@ def find(preset: Preset) -> Findings:
     runs |= {name: runs_of(preset, name, preset.sweep_seeds) for name in others}
     return Findings(
         {"scores": trade_off(runs, preset.chapter4.test[-1])},
-        [YARDSTICK_NOTE, *rival_notes(preset), "A model without n-grams misses every misspelling."],
+        [EDIT_DISTANCE_NOTE, *rival_notes(preset), "A model without n-grams misses every misspelling."],
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lab.embeddings.benchmarks.neighborhoods import METRICS, left_out, validity_scores
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.plotting.comparisons import curves
 from lab.thesis.chapter4.compared_models import REFERENCE
 from lab.thesis.demo.typo_ranks import ranks_job
@@ -21,7 +21,7 @@ def ranks_by_seed(runs: Runs, pairs: pd.DataFrame) -> dict[str, list[pd.DataFram
     """The yardstick has no seed, so its one result stands against each of the reference's."""
     ranks = {name: [ranks_job(run, pairs).run().table("ranks") for run in seeds] for name, seeds in runs.items()}
     corrected = ranks_job(runs[REFERENCE][0], pairs, yardstick=True).run().table("ranks")
-    return ranks | {YARDSTICK: [corrected] * len(runs[REFERENCE])}
+    return ranks | {EDIT_DISTANCE: [corrected] * len(runs[REFERENCE])}
 
 
 def validity(ranks: Ranks, metric: str = "MRR", k: int = 10, chosen: np.ndarray | bool = True) -> pd.DataFrame:

@@ -8,12 +8,13 @@ import pandas as pd
 
 from lab.embeddings.benchmarks.neighborhoods import rank_by_edit_distance, rank_corrections
 from lab.embeddings.benchmarks.scores import VERSION
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.embeddings.retrofit.speller import Spellings
 from lab.embeddings.vectors import from_run
 from lab.readers.files import table_checksum
 from lab.readers.lists.misspelling_lists import read_misspellings
-from lab.storage.runs import RESULT, Contents, Job, Recipe, Run
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe, Run
 from lab.thesis.presets import Preset
 from lab.thesis.training.word_vectors import MODELS, embedding_jobs
 
@@ -36,7 +37,7 @@ def ranks_of(runs: Mapping[str, Run], source: str = TEST_PAIRS) -> dict[str, pd.
     """Each run's ranks of the pairs, then the yardstick's over the first run's vocabulary."""
     pairs = named_pairs(source)
     ranks = {name: ranks_job(run, pairs).run().table("ranks") for name, run in runs.items()}
-    return ranks | {YARDSTICK: ranks_job(next(iter(runs.values())), pairs, yardstick=True).run().table("ranks")}
+    return ranks | {EDIT_DISTANCE: ranks_job(next(iter(runs.values())), pairs, yardstick=True).run().table("ranks")}
 
 
 def preset_ranks(preset: Preset, *names: str) -> dict[str, pd.DataFrame]:

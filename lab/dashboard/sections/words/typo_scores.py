@@ -20,7 +20,7 @@ from lab.embeddings.benchmarks.neighborhoods import (
     rank_corrections,
     summarize,
 )
-from lab.embeddings.benchmarks.spellcheck import YARDSTICK
+from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.embeddings.figures.rank_charts import by_k
 from lab.embeddings.figures.word_tables import misspelling_scores
 from lab.plotting import comparisons
@@ -101,7 +101,7 @@ def scores(runs: Runs, source: str) -> None:
 def _pairs(pairs: pd.DataFrame, runs: Runs, caption: str) -> None:
     left, right = st.columns([5, 2])
     with left:
-        config = {name: st.column_config.NumberColumn(format="%d") for name in (*runs, YARDSTICK)}
+        config = {name: st.column_config.NumberColumn(format="%d") for name in (*runs, EDIT_DISTANCE)}
         pick_row(
             pairs,
             "pairs",
@@ -167,7 +167,7 @@ def try_a_word(runs: Runs) -> None:
         stop(f"The error model makes no typo of “{plain(word)}” that is not a word itself. Try another.")
     ranks = {name: rank_corrections(vectors_of(run), pairs) for name, run in runs.items()}
     _pairs(
-        pairs_behind(ranks | {YARDSTICK: rank_by_edit_distance(first, pairs)}),
+        pairs_behind(ranks | {EDIT_DISTANCE: rank_by_edit_distance(first, pairs)}),
         runs,
         "The error model's likeliest typos.",
     )
