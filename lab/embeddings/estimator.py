@@ -1,6 +1,6 @@
 """Word vectors as a scikit-learn transformer, for a `Pipeline` and `cross_val_score`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from lab.embeddings.api.querying import Model, load_vectors
 from lab.embeddings.jobs import vectors_job
 from lab.embeddings.vector_checks import checked_texts
 from lab.embeddings.vectors import from_run
+from lab.errors import LabError
 from lab.readers.text.corpora import in_memory
 from lab.runtime.resources import Resources
 
@@ -34,6 +35,8 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
         if self.model is not None:
             self.vectors_ = load_vectors(self.model)
             return self
+        if not isinstance(self.settings, Mapping | None):
+            raise LabError("`settings` must be a dict, such as {'dim': 50}.")
         options = dict(self.settings or {})
         resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
         chosen = methods.configure(self.method, **options)

@@ -304,7 +304,7 @@ def to_contents(vectors: Vectors) -> Contents:
 def contents_checksum(vectors: Vectors) -> str:
     """Equal only for vectors that give equal answers."""
     if vectors.speller is not None and not isinstance(vectors.speller, Speller | Attention):
-        return uuid.uuid4().hex  # nothing tells what a user's function will answer
+        return uuid.uuid4().hex  # A user's function may answer anything, so no two checksums may be equal.
     contents = to_contents(vectors)
     digest = hashlib.sha256(json.dumps([vectors.words, vectors.counts.tolist(), contents.facts]).encode())
     for array in contents.arrays.values():

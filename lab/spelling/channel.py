@@ -21,7 +21,7 @@ REPLACE = 3  # plus the class of what is typed
 INSERT = REPLACE + CLASSES  # likewise
 OUTCOMES = INSERT + CLASSES
 
-SMOOTHING = 400  # observations, at which a context's own counts weigh as much as the shorter contexts
+SMOOTHING = 400  # A context that was seen this often weighs as much as the shorter contexts that it backs off to.
 ACCENT = 0.1  # the least probability of a wrong or missing accent, which English pairs cannot teach
 _COLUMNS = ["before", "character", "after", "outcome"]
 

@@ -26,9 +26,9 @@ from lab.spelling.language import UNLISTED, language_of, log_frequencies
 from lab.spelling.letters import letters_of, plain_letter
 from lab.spelling.wordlike import LetterModel
 
-MOST_WORDS = 200_000  # the first of a vocabulary, which are the only ones that a spelling is corrected to
-LOOKED_AT = 300  # words that resemble a spelling, and get a likelihood
-CANDIDATES = 20  # the likeliest of those
+MOST_WORDS = 200_000  # A spelling is corrected only to one of a vocabulary's first words.
+SHORTLIST = 300  # The likelihood is computed only for this many words, those that most resemble the spelling.
+CANDIDATES = 20  # The likeliest of the shortlist are ranked by all the features.
 _BATCH = 2_000
 
 WEIGHTS = {
@@ -88,7 +88,7 @@ class Corrector:
         self.language = language or language_of(words)
         self.weights = weights
 
-        # Of `Us` and `us`, the first is the candidate. Numbers and codes are nobody's correction.
+        # Of `Us` and `us`, the first is the candidate. A number or a code is never a correction.
         first_rows: dict[str, int] = {}
         for row, word in enumerate(words[:MOST_WORDS]):
             if is_word(word) and not any(map(str.isdigit, word)):
@@ -124,7 +124,7 @@ class Corrector:
     def candidates(self, typed: Sequence[str]) -> tuple[np.ndarray, Features]:
         """[T, K] places in `self.words`, and what speaks for each."""
         own_signatures = signatures(letters_of(typed))
-        alike = most_alike(own_signatures, self._signatures, self._rarity, min(LOOKED_AT, len(self.words)))
+        alike = most_alike(own_signatures, self._signatures, self._rarity, min(SHORTLIST, len(self.words)))
         likelihoods = self.log_likelihoods(typed, alike)
         best = np.argsort(-(likelihoods + self._log_frequencies[alike]), axis=1, kind="stable")[:, :CANDIDATES]
         candidates = np.take_along_axis(alike, best, axis=1)

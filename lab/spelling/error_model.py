@@ -20,8 +20,8 @@ from lab.spelling.keyboard import slip
 
 LONGEST_CONTEXT = 3  # characters before the one that is typed
 WELL_ATTESTED = 20  # times that a context was seen
-ATTEMPTS = 8  # at typing a word wrong, before a keyboard slip does it
-SWAPPED = "\0"  # typed after the next character
+ATTEMPTS = 8  # If a word comes out unchanged this many times, it gets a keyboard slip instead.
+SWAPPED = "\0"  # This outcome says that the character is typed after the next one.
 Choice = tuple[list[str], list[int]]  # what may be typed for a character, and the running total of their counts
 
 

@@ -32,14 +32,14 @@ WEIGHTS = {
     "listed: surplus": -0.25,
     "listed: plural": -2.93,
 }
-SHORTEST = 3  # letters of a word that may be corrected
+SHORTEST = 3  # A word of fewer letters is never corrected.
 CONTEXT = 1.0  # a candidate's log-odds, for each standard deviation of relatedness to the query's other words
-RELATED = 2.5  # standard deviations, from which two words belong together
+RELATED = 2.5  # Two words belong together if their cosine is this many standard deviations above chance.
 LOST_SPACE = 0.02  # the chance that two words are typed as one
 NEW_WORDS = 0.02  # the share of running words that no list has
 JOINED_SHARE = 0.07  # two words are read as one that is at least this frequent beside the rarer of them
-FUNCTION_WORD = 4e-4  # a frequency, from which a word such as `in` or `may` joins no other
-LONGEST_ENDING = 3  # letters, by which one form of a word differs from another
+FUNCTION_WORD = 4e-4  # A word this frequent, such as `in` or `may`, is never joined to its neighbor.
+LONGEST_ENDING = 3  # Two forms of one word differ in at most this many final letters.
 ALTERNATIVES = 3
 _LEAST_SHOWN = 0.01
 
@@ -48,9 +48,9 @@ _LEAST_SHOWN = 0.01
 class Correction:
     text: str
     corrected: str
-    confidence: float  # that `corrected` is what was meant
+    confidence: float  # the probability that `corrected` is what was meant
     alternatives: list[tuple[str, float]]  # other readings of the text, with their probabilities
-    changes: list[tuple[str, str, float]]  # what was typed, what was meant, and how surely
+    changes: list[tuple[str, str, float]]  # what was typed, what was meant, and its probability
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from lab.spelling.letters import CLASSES, Letters
 
 HISTORY = 3
-SMOOTHING = 10  # observations, at which a history's own counts weigh as much as the shorter history
+SMOOTHING = 10  # A history that was seen this often weighs as much as the shorter one that it backs off to.
 
 
 class LetterModel:

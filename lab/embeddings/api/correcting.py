@@ -8,7 +8,7 @@ import pandas as pd
 import smart_open
 
 from lab.checks import check_choice, check_range
-from lab.embeddings.api.querying import Model, load_vectors, source_of
+from lab.embeddings.api.querying import Model, listed, load_vectors, source_of
 from lab.embeddings.corpus.encoding import encode
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
 from lab.embeddings.retrofit.retrofitting import retrofit_job
@@ -25,7 +25,7 @@ from lab.runtime.resources import Resources
 from lab.spelling.corruption import corrupt
 from lab.spelling.error_model import ErrorModel, generate
 from lab.storage.outputs import check_output_file, replacing
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 
 def retrofit(
@@ -48,7 +48,7 @@ def retrofit(
     settings = _neural_settings(speller, Retrofitting(steps, buckets, seed))
     resources = Resources.choose(threads)
     origin = source_of(model, words)
-    if out is not None and origin.path is not None and Path(out).expanduser().resolve() == origin.path.resolve():
+    if out is not None and origin.path is not None and as_path(out).resolve() == origin.path.resolve():
         raise LabError(f"--out {out} is the model itself, and writing would replace it. Choose another name.")
     job = retrofit_job(f"{origin.name}-retrofit", origin.identity, origin.load, settings, resources, misspellings)
     return job.run(out).path
@@ -72,8 +72,8 @@ def correct(model: Model, texts: str | Path | Iterable[str | Path], *, column: s
     """
     from lab.embeddings.retrofit.correctors import correct_texts
 
-    listed = _texts(texts, column)
-    corrections = correct_texts(load_vectors(model), listed)
+    queries = _texts(texts, column)
+    corrections = correct_texts(load_vectors(model), queries)
     rows = [(found.text, found.corrected, found.confidence, found.alternatives) for found in corrections]
     return pd.DataFrame(rows, columns=["text", "corrected", "confidence", "alternatives"])
 
@@ -107,10 +107,9 @@ def misspell(
     Training(min_count=min_count, seed=seed)
     source = find_corpus(corpus)
     if out is not None:
-        _check_not_read(
-            check_writable(out), [*(corpus if isinstance(corpus, list | tuple) else [corpus]), misspellings]
-        )
-    errors, text = _errors(misspellings), encode(source.lines(), min_count, f"The text {source.name}", contexts=False)
+        _check_not_read(check_writable(as_path(out)), [*listed(corpus), misspellings])
+    errors = _errors(misspellings)
+    text = encode(source.lines(), min_count, f"The text {source.name}", contexts=False)
     drawn = [(typed, text.words[row]) for typed, row in generate(errors, text.words, text.counts.tolist(), seed)]
     pairs = pd.DataFrame(drawn, columns=["misspelling", "correction"]).value_counts(sort=False).reset_index()
     if out is not None:
@@ -125,11 +124,11 @@ def misspell_text(
     check_range("share", share, 0, 1)
     Training(seed=seed)
     if out is not None:
-        check_output_file(Path(out).expanduser())
-        _check_not_read(Path(out).expanduser(), [file, misspellings])
-    text = corrupt(_errors(misspellings), read_text(file), share, random.Random(seed))
+        check_output_file(as_path(out))
+        _check_not_read(as_path(out), [file, misspellings])
+    text = corrupt(_errors(misspellings), read_text(as_path(file)), share, random.Random(seed))
     if out is not None:
-        with replacing(Path(out).expanduser()) as draft, smart_open.open(draft.resolve(), "wb") as copy:
+        with replacing(as_path(out)) as draft, smart_open.open(draft.resolve(), "wb") as copy:
             copy.write(text.encode())
     return text
 
@@ -140,5 +139,5 @@ def _errors(misspellings: WordList | None) -> ErrorModel:
 
 
 def _check_not_read(out: Path, inputs: Sequence[WordList | None]) -> None:
-    if out.resolve() in [Path(place).expanduser().resolve() for place in inputs if isinstance(place, str | Path)]:
+    if out.resolve() in [as_path(place).resolve() for place in inputs if isinstance(place, str | Path)]:
         raise LabError(f"{out} is named twice, and writing would replace it. Choose another name.")

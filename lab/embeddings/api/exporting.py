@@ -14,7 +14,7 @@ from lab.errors import LabError, warn
 from lab.readers.text.query_files import check_length, read_queries
 from lab.readers.text.tokens import is_word
 from lab.storage.outputs import check_output_file
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 from lab.storage.runs import Run
 
 SPELLINGS = 10_000
@@ -39,7 +39,7 @@ def export(
     or else the likeliest ones. `spellings` says how many at most. With either, a retrofit's vectors gain their rows.
     A `.txt` file that you wrote or edited is replaced only with `force`.
     """
-    path = Path(file).expanduser()
+    path = as_path(file)
     as_synonyms = path.suffix.lower() == synonyms.SUFFIX
     if not as_synonyms:
         format_to_write(path)  # a wrong suffix is refused before a large model is read
@@ -77,7 +77,7 @@ def _texts(queries: PathLike | list[str] | None, column: str | None, output: Pat
         for number, query in enumerate(queries or (), start=1):
             check_length(query, f"Query {number:,}")
         return queries
-    if Path(queries).expanduser().resolve() == output.resolve():
+    if as_path(queries).resolve() == output.resolve():
         raise LabError(f"{queries} holds the queries, and writing would replace it. Choose another name.")
     return read_queries(queries, column)
 

@@ -18,7 +18,7 @@ from lab.embeddings.vectors import Vectors, contents_checksum, from_run, to_cont
 from lab.errors import LabError
 from lab.readers.files import checksum
 from lab.storage.building import Job
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 from lab.storage.runs import VECTORS, Recipe, Run, open_run
 
 Model = PathLike | Vectors
@@ -46,7 +46,7 @@ def find_model(place: PathLike) -> Run | Path:
             f"Word vectors are a run, a vector file or `lab.Vectors`, and this is of type {type(place).__name__}. "
             "Make them from words and numbers with `lab.Vectors(words, matrix)`."
         )
-    path = Path(place).expanduser()
+    path = as_path(place)
     if path.is_file():
         return path
     refuse_folder(path)

@@ -24,11 +24,11 @@ from lab.errors import LabError
 from lab.runtime.progress import Progress, show_loss, silent
 from lab.runtime.torchrun import Cluster
 
-FINAL_RATE = 1e-4  # as a share of the first
-MERGES = 16  # in an epoch, for each process that there is
+FINAL_RATE = 1e-4  # The learning rate falls to this share of its first value.
+MERGES = 16  # The processes merge their tables this many times an epoch, multiplied by their number.
 
 
-class Watched(NamedTuple):
+class LossSums(NamedTuple):
     """Sums over some of a turn's blocks, for the loss curve."""
 
     loss: float
@@ -67,7 +67,7 @@ class Engine(ABC):
             self._misspellings = Misspellings(ngram_rows(typed, method.subwords), np.array(words))
 
     @abstractmethod
-    def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> Watched:
+    def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> LossSums:
         """Train on these blocks. Several threads call this at once."""
 
     @abstractmethod
@@ -100,24 +100,24 @@ class Engine(ABC):
             raise LabError(f"Training diverged at --lr {self.method.training.lr}, and nothing was saved. Lower --lr.")
 
     def train(self, threads: int = 1, progress: Progress = silent, cluster: Cluster | None = None) -> Trained:
-        watched = np.zeros((self.method.training.epochs, len(Watched._fields)))
+        loss_sums = np.zeros((self.method.training.epochs, len(LossSums._fields)))
         progress(0, "training")
         with self.running(), ThreadPoolExecutor(min(threads, self.most_threads or threads)) as pool:
-            for epoch, turns in self._plan(watched, cluster):
+            for epoch, turns in self._plan(loss_sums, cluster):
                 for done, seen in pool.map(self._take, turns):
-                    watched[epoch] += seen
+                    loss_sums[epoch] += seen
                     if seen.weight:
                         show_loss(progress, done, seen.loss / seen.weight)
 
         for name in self.tables:
             self.check(self.array(name).min())
             self.check(self.array(name).max())
-        epochs = np.flatnonzero(watched[:, 1])
-        loss, weight, pairs = watched[epochs].T
+        epochs = np.flatnonzero(loss_sums[:, 1])
+        loss, weight, pairs = loss_sums[epochs].T
         history = pd.DataFrame({"epoch": epochs + 1, "loss": loss / weight, "mean_weight": weight / pairs})
         return Trained(self.vectors(), self.array("outputs"), history)
 
-    def _take(self, turn: _Turn) -> tuple[float, Watched]:
+    def _take(self, turn: _Turn) -> tuple[float, LossSums]:
         rate = self.method.training.lr * max(1 - turn.done, FINAL_RATE)
         return turn.done, self.take_turn(turn.portion, turn.blocks, rate, turn.rng)
 
@@ -131,7 +131,7 @@ class Engine(ABC):
             for first, turn_rng in zip(firsts, rng.spawn(len(firsts)), strict=True)
         ]
 
-    def _plan(self, watched: np.ndarray, cluster: Cluster | None) -> Iterator[tuple[int, list[_Turn]]]:
+    def _plan(self, loss_sums: np.ndarray, cluster: Cluster | None) -> Iterator[tuple[int, list[_Turn]]]:
         """This process's turns, with their epoch. Under `torchrun`, an epoch has stages, and each ends with a merge.
 
         A stage may end within a portion. Portions cut down to a stage's size would be shuffled less, and an
@@ -146,7 +146,7 @@ class Engine(ABC):
         if cluster:
             from lab.embeddings.engine.merging import Merger
 
-            merger = Merger(cluster, self.tables, watched)
+            merger = Merger(cluster, self.tables, loss_sums)
 
         in_memory = None
         for stage in range(merger.stage if merger else 0, training.epochs * stages):

@@ -45,10 +45,10 @@ def _combined(moves: torch.Tensor, boldness: float, total: Callable[[torch.Tenso
 class Merger:
     """Merges an engine's tables after each stage, and keeps the checkpoint that a stopped job resumes from."""
 
-    def __init__(self, cluster: Cluster, tables: dict[str, np.ndarray | torch.Tensor], watched: np.ndarray) -> None:
+    def __init__(self, cluster: Cluster, tables: dict[str, np.ndarray | torch.Tensor], loss_sums: np.ndarray) -> None:
         self.cluster = cluster
         self.tables = {name: torch.as_tensor(table) for name, table in tables.items()}  # the same memory
-        self.state = self.tables | {"watched": torch.from_numpy(watched), "stage": torch.tensor(0)}
+        self.state = self.tables | {"watched": torch.from_numpy(loss_sums), "stage": torch.tensor(0)}
         cluster.resume(self.state)
         self.before = {name: table.clone() for name, table in self.tables.items()}
 

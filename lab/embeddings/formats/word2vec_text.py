@@ -117,7 +117,7 @@ def _read_row(path: Path, number: int, line: str, dim: int, has_header: bool) ->
         count = min(_count_values(line), dim - 1)
         raise LabError(f"{path}, line {number} has {count} of {dim} values. Correct or remove it.")
 
-    surplus = _count_values(word)  # `iphone 7` is a word only where a header vouches for the dimensions
+    surplus = _count_values(word)  # `iphone 7` is a word only if a header gives the dimensions
     if surplus and not has_header:
         raise LabError(
             f"{path}, line {number} has {dim + surplus} values, and most lines have {dim}. Correct it. If its word "

@@ -15,12 +15,12 @@ _BOOKKEEPING = ("__slotnames__", "__annotations__", "__doc__")  # Python adds th
 
 # Stored runs know the unedited methods by these checksums. Without them, every user would have to train again.
 _STORED_AS = {
-    "b9b321ace95b03b7": "c2a706f1a92609d0",  # skipgram
-    "5cd446cf3ffa70c3": "04b8935e32e29cc0",  # subword
-    "7dd4fac6e5c2d6e5": "5f96703b4d135366",  # word2vec-pi
-    "f69e3dbb95e51f21": "bf897e5983b5ef44",  # moe
-    "5ed604bfc897d0b7": "9366d84b757b4761",  # word2vec
-    "a0c7513288c61a85": "711f3a8be22c41e9",  # fasttext
+    "d30dff09ce48e1ee": "c2a706f1a92609d0",  # skipgram
+    "9c4554f7426674a2": "04b8935e32e29cc0",  # subword
+    "de4d482737651f94": "5f96703b4d135366",  # word2vec-pi
+    "0956a67650f973cb": "bf897e5983b5ef44",  # moe
+    "2a3ef7dadc6be5d9": "9366d84b757b4761",  # word2vec
+    "68b60d9cf5445e97": "711f3a8be22c41e9",  # fasttext
 }
 
 _syntax: dict[type, str] = {}  # of the file of each of the lab's own methods
@@ -53,22 +53,16 @@ def code_checksum(method: Any) -> str | None:
 
 
 def syntax_of(source: str) -> str:
-    """The code without its comments, docstrings and layout. Unlike `ast.dump`, it is the same under every Python."""
-    return repr(_plain(ast.parse(source)))
+    """The code without its comments, docstrings and layout."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [statement for statement in node.body if not _is_docstring(statement)]
+    return ast.unparse(tree)
 
 
-def _plain(node: Any) -> Any:
-    if isinstance(node, list):
-        return [_plain(child) for child in node if not _is_docstring(child)]
-    if isinstance(node, ast.AST):
-        # Newer Pythons add fields, which stay empty in code that older ones can run.
-        fields = {name: _plain(value) for name, value in ast.iter_fields(node) if value not in (None, [])}
-        return type(node).__name__, fields
-    return node
-
-
-def _is_docstring(node: Any) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
 def _members(owner: type) -> list[Any]:

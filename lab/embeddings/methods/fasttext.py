@@ -18,7 +18,7 @@ from lab.embeddings.methods.skipgram import SkipGram
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from lab.embeddings.engine.step import Rows
+    from lab.embeddings.methods.step import Rows
 
 
 class FastText(WithNgrams, SkipGram):

@@ -22,7 +22,7 @@ from lab.embeddings.methods.fasttext import FastText
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from lab.embeddings.engine.step import Step
+    from lab.embeddings.methods.step import Step
 
 
 class MOE(FastText):

@@ -24,7 +24,7 @@ from lab.embeddings.methods.declaration import Method, option
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from lab.embeddings.engine.step import Rows, Step
+    from lab.embeddings.methods.step import Rows, Step
 
 OFFSETS = ("word2vec", "uniform", "harmonic")
 

@@ -18,7 +18,7 @@ from lab.embeddings.pretrained.encoder import (
     find_encoder,
     prefix_of,
 )
-from lab.embeddings.pretrained.vocabulary import blended, corpus_counts, everyday_counts
+from lab.embeddings.pretrained.vocabulary import corpus_counts, everyday_counts, merged_counts
 from lab.embeddings.vectors import Vectors, from_run, to_contents
 from lab.errors import LabError
 from lab.readers.text.corpora import Source
@@ -32,7 +32,7 @@ from lab.storage.runs import VECTORS, Contents, Recipe, Run
 METHOD = "distilled"
 VERSION = 1
 WORDS = 40_000
-FEWEST_WORDS = 10  # the mean of fewer would be much of each of them
+FEWEST_WORDS = 10  # With fewer, subtracting their mean would remove much of each vector.
 MOST_WORDS = 300_000  # of the language, and as many again of a corpus
 
 
@@ -97,7 +97,7 @@ def _with_corpus(base: Job, corpus: Source, name: str, threads: int) -> Contents
     run = base.run()
     everyday = from_run(run)
     mean = run.array("mean")  # [dim]
-    counts = blended(run.table("vocabulary").set_index("word")["count"], own_counts)
+    counts = merged_counts(run.table("vocabulary").set_index("word")["count"], own_counts)
 
     is_new = ~counts.index.isin(everyday.words)  # [words]
     matrix = np.empty((len(counts), len(mean)), dtype=np.float32)  # [words, dim]

@@ -16,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from lab.errors import LabError, warn
 from lab.readers.files import checksum
 from lab.runtime.progress import Progress, silent
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 PUBLISHER = "sentence-transformers"
 DEFAULT_ENCODER = f"{PUBLISHER}/all-MiniLM-L6-v2"
@@ -34,10 +34,10 @@ class EncoderUnavailableError(LabError):
 
 def find_encoder(given: PathLike) -> str:
     """A folder's full path, or a full name on the hub. The hub is not asked yet."""
+    folder = as_path(given)
     text = os.fspath(given)
     if not text.strip():
         raise LabError("The encoder's name is empty. Name a folder, or a model on the Hugging Face hub.")
-    folder = Path(text).expanduser()
     if folder.is_file():
         raise LabError(f"The encoder {text} is a file. Name the folder that holds an encoder's config.json.")
     if folder.is_dir():

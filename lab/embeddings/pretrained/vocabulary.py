@@ -30,7 +30,7 @@ def corpus_counts(corpus: Source) -> pd.Series:
     return pd.Series(text.counts, index=text.words)
 
 
-def blended(everyday: pd.Series, own: pd.Series) -> pd.Series:
+def merged_counts(everyday: pd.Series, own: pd.Series) -> pd.Series:
     """The mean of a word's frequencies in the language and in the corpus, the most frequent first."""
     own_scaled = own / own.sum() * PER
     mean = everyday.add(own_scaled, fill_value=0) / 2

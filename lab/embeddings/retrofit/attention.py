@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SOFTNESS = 0.8
 ATTENDED = 5  # candidates
-NO_TYPO = 0.05  # P(a typo | m), below which the n-grams speak
+TYPO_THRESHOLD = 0.05  # If P(a typo | m) is lower, m is taken for a rare word and keeps its n-grams' vector.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +33,15 @@ class Attention:
     counts: np.ndarray
     outcomes: pd.DataFrame  # the error model's counts
     language: str
-    weights: Mapping[str, Mapping[str, float]]  # the corrector's, kept so that a saved run answers alike for good
+    weights: Mapping[
+        str, Mapping[str, float]
+    ]  # the corrector's, kept so that a saved run answers alike after they are fitted again
     ngrams: tuple[Subwords, np.ndarray] | None = None
     softness: float = SOFTNESS
 
     @cached_property
     def corrector(self) -> "Corrector":
-        from lab.spelling.corrector import Corrector  # it takes a second, and known words need none
+        from lab.spelling.corrector import Corrector  # The import is slow, and known words do not need it.
 
         return Corrector(self.words, self.counts, self.outcomes, self.language, self.weights)
 
@@ -53,7 +55,7 @@ class Attention:
 
         if self.ngrams:
             subwords, table = self.ngrams
-            is_own_word = guesses.typo < NO_TYPO
+            is_own_word = guesses.typo < TYPO_THRESHOLD
             own = [i for i in np.flatnonzero(is_own_word).tolist() if len(spellings[i]) + 2 >= subwords.min_n]
             if own:
                 v[own] = ngram_rows([spellings[i] for i in own], subwords).means(table)

@@ -20,9 +20,9 @@ from lab.spelling.language import ENGLISH, frequencies
 
 Pair = tuple[str, str]  # typed, meant
 SHORTEST = 3  # letters. A shorter spelling is nearly always somebody's abbreviation.
-DRAWS = 10  # from the error model, for each pair that is wanted
+DRAWS = 10  # The error model is sampled this many times for each pair that is wanted.
 MOST_FREQUENT = 2e-6  # of running words. codespell's more frequent misspellings are also names, such as `chanel`.
-RARER = 100  # times than its word, at least, is a misspelling that has no meaning of its own
+RARER = 100  # A misspelling with no meaning of its own is at least this many times rarer than its word.
 _BATCH = 4_000
 
 

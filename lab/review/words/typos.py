@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import wordfreq
 
-from lab.embeddings.pretrained.vocabulary import PER, blended
+from lab.embeddings.pretrained.vocabulary import PER, merged_counts
 from lab.embeddings.retrofit.correctors import outcomes_for
 from lab.embeddings.vectors import Vectors
 from lab.review.words.groups import Groups
@@ -77,7 +77,7 @@ def _guesses(
     if not typed:
         return {}
     everyday = pd.Series(dict(islice(frequencies(language).items(), EVERYDAY_WORDS))) * PER
-    counts = blended(everyday.drop(list(suspects), errors="ignore"), vocabulary)
+    counts = merged_counts(everyday.drop(list(suspects), errors="ignore"), vocabulary)
     corrector = Corrector(counts.index.tolist(), counts.to_numpy(), outcomes_for(vectors), language)
     found = guess_in_query(corrector, typed)
     best = counts.index[found.rows[:, 0]]

@@ -10,8 +10,7 @@ import pytest
 import lab
 from lab.embeddings.corpus.encoding import encode
 from lab.embeddings.engine.compiled.engine import CompiledEngine
-from lab.embeddings.engine.step import Step
-from lab.embeddings.engine.with_torch import TorchEngine
+from lab.embeddings.engine.with_torch import TorchEngine, TorchStep
 from lab.embeddings.methods import configure
 
 METHODS = [
@@ -64,7 +63,7 @@ def test_a_step_moves_the_tables_as_autograd_does(name, options, size, text):
         for table, start in starts.items():
             compiled.array(table)[:] = reference.array(table)[:] = start
         seen = compiled.take_turn(portion, np.array([block]), rate, np.random.default_rng(block))
-        step = Step(reference, portion, np.array([block]), np.random.default_rng(block))
+        step = TorchStep(reference, portion, np.array([block]), np.random.default_rng(block))
         loss = method.loss(step)
         step.descend(loss, rate)
 

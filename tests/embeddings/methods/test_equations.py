@@ -9,8 +9,7 @@ from gensim.models.fasttext import ft_ngram_hashes
 
 import lab
 from lab.embeddings.corpus.encoding import encode
-from lab.embeddings.engine.step import Step
-from lab.embeddings.engine.with_torch import TorchEngine
+from lab.embeddings.engine.with_torch import TorchEngine, TorchStep
 
 WINDOW, NEGATIVES, BUCKETS, RATE = 2, 3, 40, 1e-3  # at this rate, no row is at its limit
 SHARED = {"dim": 6, "window": WINDOW, "negatives": NEGATIVES, "sample": 0}
@@ -72,7 +71,7 @@ def test_a_step_descends_the_formula(make_engine, method):
     engine, rng, blocks = make_engine(method), np.random.default_rng(0), np.array([1, 4])
     portion = engine.blocks.portion([slice(0, 1000)], rng)
     tables = {name: table.clone().requires_grad_() for name, table in engine.tables.items()}
-    step = Step(engine, portion, blocks, rng)
+    step = TorchStep(engine, portion, blocks, rng)
     assert (step.behavior.sum(-1) < WINDOW + 1).any(), "the step should cross a line's end"
 
     expected = text_loss(method, tables, engine.corpus.words, portion, blocks, step.negatives)

@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 import lab
 from lab.embeddings.pretrained.distilling import distill_job, more_vectors
 from lab.embeddings.pretrained.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, Encoder, EncoderUnavailableError
-from lab.embeddings.pretrained.vocabulary import blended, everyday_counts
+from lab.embeddings.pretrained.vocabulary import everyday_counts, merged_counts
 from lab.readers.lists import codespell
 from lab.spelling import common_typos
 from lab.storage.runs import open_run
@@ -48,7 +48,7 @@ def test_a_corpus_adds_its_words_and_only_those_are_encoded(tiny_encoder, monkey
 
 
 def test_counts_are_the_mean_of_both_frequencies():
-    counts = blended(pd.Series({"the": 60_000_000, "of": 20_000_000}), pd.Series({"drill": 3, "the": 1}))
+    counts = merged_counts(pd.Series({"the": 60_000_000, "of": 20_000_000}), pd.Series({"drill": 3, "the": 1}))
     assert list(counts.items()) == [("drill", 375_000_000), ("the", 155_000_000), ("of", 10_000_000)]
 
 
@@ -93,7 +93,7 @@ def test_a_changed_folder_is_another_encoder_and_a_damaged_one_is_named(tiny_enc
         (["--column", "title"], "--corpus"),
     ],
 )
-def test_bad_input_gets_one_line(cli, no_hub, arguments, message):
+def test_bad_input_gets_one_line(cli, arguments, message):
     code, out, err = cli("distill", *arguments)
     assert code == 2 and not out and message in err and len(err.strip().splitlines()) == 1
 
@@ -136,7 +136,7 @@ def test_e5_gets_its_prefix(tiny_encoder):
     assert np.allclose(more_vectors(run, ["dewalt"]), expected[-1:], atol=1e-5)
 
 
-def test_an_encoder_in_sentence_transformers_home_needs_no_hub(tiny_encoder, no_hub, monkeypatch):
+def test_an_encoder_in_sentence_transformers_home_needs_no_hub(tiny_encoder, monkeypatch):
     repository = Path("models/models--tests--tiny")
     shutil.copytree(tiny_encoder, repository / "snapshots" / ("0" * 40))
     (repository / "refs").mkdir()

@@ -41,7 +41,7 @@ def test_an_index_says_that_it_has_the_stand_in_until_the_hub_is_back(monkeypatc
 
 
 @pytest.mark.filterwarnings("ignore::lab.LabWarning")
-def test_comparisons_and_the_review_carry_the_note(one_error_model):
+def test_comparisons_and_the_review_carry_the_note():
     judgments = pd.DataFrame({"query": ["sofa", "lamp"], "id": ["sofa", "lamp"], "relevance": 1})
     assert everyday.STAND_IN_NOTE in lab.evaluate_search(CATALOG, judgments).notes
     lab.review_ctr_terms(bundled("data") / "search-terms.csv", "review.html")

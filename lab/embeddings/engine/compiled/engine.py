@@ -9,7 +9,7 @@ from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.engine.blocks import BLOCK_CENTERS, SHARED_NEGATIVES, Portion, band
 from lab.embeddings.engine.compiled import kernel
 from lab.embeddings.engine.compiled.lanes import WIDTH
-from lab.embeddings.engine.loop import Engine, Watched
+from lab.embeddings.engine.loop import Engine, LossSums
 from lab.embeddings.methods.moe import MOE
 from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.methods.word2vec_pi import Word2VecPi
@@ -89,7 +89,7 @@ class CompiledEngine(Engine):
         negatives = np.zeros((1, SHARED_NEGATIVES), dtype=np.int32)
         self._descend(self.text, words[:, :BLOCK_CENTERS], words, negatives, words, rate=0)
 
-    def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> Watched:
+    def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> LossSums:
         window = self.blocks.window
         contexts = sliding_window_view(portion.words, len(self.text.band))[::BLOCK_CENTERS][blocks]  # [B, C]
         lines = sliding_window_view(portion.lines, len(self.text.band))[::BLOCK_CENTERS][blocks]  # [B, C]
@@ -124,7 +124,7 @@ class CompiledEngine(Engine):
         negatives: np.ndarray,
         lines: np.ndarray,
         rate: float,
-    ) -> Watched:
+    ) -> LossSums:
         batch = kernel.Batch(
             centers=centers.astype(np.uint32, order="C"),
             targets=np.hstack([negatives, contexts]).astype(np.uint32, order="C"),
@@ -143,7 +143,7 @@ class CompiledEngine(Engine):
             line_numbers=_zeros(1, len(model.band)),
         )
         means = kernel.train(model, batch, buffers, float(rate))
-        return Watched(*(len(centers) * mean for mean in means))
+        return LossSums(*(len(centers) * mean for mean in means))
 
     def vectors(self) -> Vectors:
         matrix = self.bags.means(self.text.inputs)[:, : self.text.dim]  # [words, D]

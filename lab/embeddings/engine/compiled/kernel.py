@@ -100,8 +100,8 @@ def train(model: Model, batch: Batch, buffers: Buffers, rate: float) -> tuple[fl
 
         move_targets(model, batch, block, buffers)
         move_centers(model, batch, block, buffers)
-    watched = math.ceil(blocks / WATCH_EVERY)
-    return loss / watched, weight / watched, pairs / watched
+    measured = math.ceil(blocks / WATCH_EVERY)
+    return loss / measured, weight / measured, pairs / measured
 
 
 @_part
