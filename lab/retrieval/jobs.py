@@ -10,7 +10,8 @@ from lab.embeddings.pretrained.everyday import STAND_IN, STAND_IN_NOTE
 from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import Vectors
 from lab.retrieval.files.judgments import Judgments
-from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX, Contents, Recipe
 
 INDEX = "search"
 COMPARISON = "ranker comparison"

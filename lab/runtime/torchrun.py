@@ -16,9 +16,10 @@ from typing import TYPE_CHECKING, Any
 from safetensors import SafetensorError, safe_open
 
 from lab.errors import LabError, warn
+from lab.storage.building import Job
 from lab.storage.outputs import replacing
 from lab.storage.paths import PathLike, home
-from lab.storage.runs import ONCE, Job, take_name
+from lab.storage.runs import ONCE, take_name
 
 if TYPE_CHECKING:
     from torch import Tensor

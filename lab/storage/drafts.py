@@ -1,20 +1,23 @@
-"""Hidden drafts that a killed command leaves behind are cleared by a later one.
+"""The one way to replace a file or a folder: write a hidden draft beside it, and rename the draft when it is whole.
 
-A draft lies beside its output, wherever that is. So each has a note under the lab's home, with a lock that its
-process holds. The system frees the lock however the process ends, and a note with a free lock is a leftover.
+Each draft has a note under the lab's home, with a lock that its process holds. The system frees the lock however
+the process ends, so a note with a free lock marks the leftover of a killed command, which a later one clears.
 """
 
+import glob
 import os
 import shutil
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from lab.storage.paths import home
+
+_REPLACED = "replaced"  # the folder in a draft folder where the earlier output waits until its successor is there
 
 
 @contextmanager
@@ -30,10 +33,45 @@ def draft_folder(output: Path) -> Iterator[Path]:
             stack.callback(_forget, note)
             stack.enter_context(FileLock(note.with_suffix(".lock")))
             note.write_bytes(os.fsencode(folder))
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        stack.callback(_discard, folder)
         # On Windows, a file made in a private folder would keep that folder's access list after it is moved out.
         folder.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, parents=True)
         yield folder
+
+
+def put_in_place(drafts: Sequence[Path], outputs: Sequence[Path]) -> None:
+    """Give each draft, which lies in its own `draft_folder`, its output's name and mode: all of them, or none."""
+    pairs = list(zip(drafts, outputs, strict=True))
+    is_one_step = len(drafts) == 1 and drafts[0].is_file()
+    with ExitStack() as undo:
+        # All earlier outputs go before any new one comes, so that the two never mix.
+        for draft, output in pairs:
+            if output.exists():
+                shutil.copymode(output, draft)
+                if not is_one_step:
+                    (draft.parent / _REPLACED).mkdir()
+                    earlier = output.rename(draft.parent / _REPLACED / output.name)
+                    undo.callback(earlier.rename, output)
+        for draft, output in pairs:
+            draft.replace(output)
+            if not is_one_step:
+                undo.callback(output.rename, draft)
+        undo.pop_all()
+
+
+def restore(output: Path) -> None:
+    """Bring back a folder whose writer was killed after moving it aside, and before its successor was there."""
+    if not output.exists():
+        for earlier in output.parent.glob(f".*.draft/{_REPLACED}/{glob.escape(output.name)}/"):
+            earlier.rename(output)
+            return
+
+
+def _discard(folder: Path) -> None:
+    with suppress(OSError):
+        for earlier in folder.glob(f"{_REPLACED}/*/"):
+            restore(folder.parent / earlier.name)
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def clear_leftovers() -> None:
@@ -42,7 +80,7 @@ def clear_leftovers() -> None:
             with FileLock(note.with_suffix(".lock"), blocking=False):
                 folder = Path(os.fsdecode(note.read_bytes()))
                 if folder.name.endswith(f".{note.stem}.draft"):
-                    shutil.rmtree(folder, ignore_errors=True)
+                    _discard(folder)
             _forget(note)
 
 

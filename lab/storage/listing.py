@@ -1,12 +1,16 @@
 """Listing and removing the runs under the lab's home."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
 from lab.errors import LabError
 from lab.storage import runs
+from lab.storage.building import only_writer
+from lab.storage.drafts import draft_folder
+from lab.storage.paths import PathLike, as_path
 
 
 def list_runs() -> pd.DataFrame:
@@ -18,15 +22,24 @@ def list_runs() -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["name", "kind", "method", "created", "seconds", "bytes", "path"])
 
 
-def remove_runs(names: str | Sequence[str]) -> list[Path]:
+def remove_runs(names: PathLike | Iterable[PathLike]) -> list[Path]:
     """Remove runs under the lab's home, damaged ones too, by their names in `list_runs`. Returns their folders."""
     chosen = []
-    for name in [names] if isinstance(names, str) else names:
+    is_several = isinstance(names, Iterable) and not isinstance(names, str | os.PathLike)
+    for given in names if is_several else [names]:
+        name = str(as_path(given))
         found = [path for path in runs.folders() if name in (path.name, str(path), path.name.rpartition("-")[0])]
         if len(found) != 1:
             cause = f"{len(found)} runs share the name {name}: add the hash" if found else f"No run is named {name}"
             raise LabError(f"{cause}. `lab runs` lists them. Nothing was removed.")
         chosen += found
     for path in dict.fromkeys(chosen):
-        runs.remove(path)
+        remove_run(path)
     return list(dict.fromkeys(chosen))
+
+
+def remove_run(path: Path) -> None:
+    """It loses its name at once, so no half-removed run is ever seen."""
+    with only_writer(path), draft_folder(path) as discarded:
+        path.rename(discarded / "run")
+        runs.asked_note(path).unlink(missing_ok=True)

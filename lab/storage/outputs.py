@@ -1,14 +1,13 @@
-"""Writing a user's files: whole or not at all, and refused before the work if the place is wrong."""
+"""Writing a user's files: whole or not at all, and refused before the work if the path is wrong."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from lab.errors import LabError
-from lab.storage.drafts import draft_folder
+from lab.storage.drafts import draft_folder, put_in_place
 
 RUN_MARK = "embedding-lab run"  # the `type` in a run.json of ours
 
@@ -57,26 +56,7 @@ def replacing_all(paths: Sequence[Path]) -> Iterator[list[Path]]:
             folders = [stack.enter_context(draft_folder(target)) for target in targets]
             drafts = [folder / path.name.lower() for folder, path in zip(folders, paths, strict=True)]
             yield drafts
-            _put_in_place(drafts, targets)
+            put_in_place(drafts, targets)
     except OSError as error:
         names = " and ".join(map(str, paths))
         raise LabError(f"{names} could not be written: {error.strerror or error}. Nothing was replaced.") from error
-
-
-def _put_in_place(drafts: list[Path], targets: list[Path]) -> None:
-    """One file is swapped in one step. Of several, all old ones go before any new one comes, so they never mix."""
-    for draft, target in zip(drafts, targets, strict=True):
-        if target.exists():
-            shutil.copymode(target, draft)
-    if len(targets) == 1:
-        drafts[0].replace(targets[0])
-        return
-    with ExitStack() as undo:
-        for draft, target in zip(drafts, targets, strict=True):
-            if target.exists():
-                old = target.rename(draft.with_name(f"old.{draft.name}"))
-                undo.callback(old.replace, target)
-        for draft, target in zip(drafts, targets, strict=True):
-            draft.replace(target)
-            undo.callback(target.unlink)
-        undo.pop_all()

@@ -11,6 +11,15 @@ from lab.errors import LabError
 PathLike = str | os.PathLike[str]
 
 
+def as_path(given: object) -> Path:
+    """The path that a user gave, as a string or as any object with `__fspath__`."""
+    if not isinstance(given, str | os.PathLike):
+        kind = "None" if given is None else f"a value of type {type(given).__name__}"
+        raise LabError(f"A name or a path is needed here, not {kind}.")
+    # Path.expanduser would raise an error for a name like ~$report.xlsx, where no user is meant.
+    return Path(os.path.expanduser(os.fsdecode(given)))  # noqa: PTH111
+
+
 def home() -> Path:
     return Path(os.environ.get("LAB_HOME") or platformdirs.user_data_dir("embedding-lab", False)).expanduser()
 

@@ -7,8 +7,9 @@ from lab.checks import check_choice, flag
 from lab.embeddings.pretrained.everyday import STAND_IN_NOTE, stand_in_note
 from lab.errors import LabError
 from lab.plotting.styles import STYLES
+from lab.storage.building import library_versions, recording
 from lab.storage.paths import bundled, home
-from lab.storage.runs import library_versions, reading, recording
+from lab.storage.runs import reading
 from lab.thesis import versions
 from lab.thesis.additions import everyday_pairs, headlines, home_depot, matcher_options, product_search, serving, trec
 from lab.thesis.chapter3 import coverage, offsets, other_languages, policy, policy_subwords, sentence, sweeps

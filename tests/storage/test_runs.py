@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.storage import runs
-from lab.storage.runs import VECTORS, Contents, Job, Recipe, open_run
+from lab.storage.building import Job
+from lab.storage.runs import VECTORS, Contents, Recipe, open_run
 
 
 def job(value=1.0, name="toy", build=None):
@@ -58,7 +58,7 @@ def test_a_failed_write_leaves_the_earlier_run_and_nothing_else(tmp_path, monkey
         raise OSError("No space left on device")
 
     job(1.0).run("out")
-    monkeypatch.setattr(runs, "save_file", disk_full)
+    monkeypatch.setattr("lab.storage.building.save_file", disk_full)
     with pytest.raises(lab.LabError, match="No space left"):
         job(2.0).run("out")
     assert {path.name for path in tmp_path.iterdir()} == {"out", "home"}

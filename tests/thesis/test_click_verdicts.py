@@ -11,7 +11,8 @@ import lab
 from lab.ctr.models.registry import BLENDS
 from lab.embeddings.sources import VectorSource
 from lab.readers import datasets
-from lab.storage.runs import RESULT, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe
 from lab.thesis.additions import home_depot
 from lab.thesis.chapter5 import blend_gains, lineup, marketplace, model_scores, relevance
 from lab.thesis.presets import PRESETS

@@ -12,7 +12,8 @@ import pytest
 
 from lab.embeddings.vectors import Vectors
 from lab.readers.text.conllu import Sentence
-from lab.storage.runs import Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import Contents, Recipe
 from lab.thesis.chapter3 import other_languages, policy, sweeps, tuning
 from lab.thesis.chapter4 import misspelled_analogies, misspelled_similarity, neighborhood_validity, noisy_tagging
 from lab.thesis.demo import typo_ranks

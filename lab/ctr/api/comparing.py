@@ -20,8 +20,9 @@ from lab.embeddings.pretrained.everyday import STAND_IN, STAND_IN_NOTE, stand_in
 from lab.errors import LabError, warn
 from lab.plotting.styles import title_of
 from lab.runtime.resources import Resources
+from lab.storage.building import Job
 from lab.storage.paths import PathLike
-from lab.storage.runs import CLICK_MODEL, COMPARISON, Contents, Job, Recipe, open_run
+from lab.storage.runs import CLICK_MODEL, COMPARISON, Contents, Recipe, open_run
 
 
 def compare_ctr(

@@ -31,8 +31,9 @@ from lab.readers.tables.writing import check_writable, write_table, write_tables
 from lab.runtime.progress import bar
 from lab.runtime.resources import Resources
 from lab.runtime.torchrun import Cluster, launched, run_together
+from lab.storage.building import Job
 from lab.storage.paths import PathLike
-from lab.storage.runs import CLICK_MODEL, Job, open_run
+from lab.storage.runs import CLICK_MODEL, open_run
 
 
 def simulate_ctr(out: PathLike | None = None, *, searches: int = 150_000, seed: int = 1) -> pd.DataFrame:

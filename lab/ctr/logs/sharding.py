@@ -4,7 +4,6 @@ The rows first pass through the lab's one reader, a batch at a time, so they mea
 """
 
 import json
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ from lab.readers.row_counts import log_row_counts
 from lab.readers.tables.opening import parquet_batches
 from lab.readers.text.tokens import normalize
 from lab.runtime.progress import Progress
-from lab.storage.drafts import draft_folder
+from lab.storage.drafts import draft_folder, put_in_place
 from lab.storage.outputs import check_can_create
 
 BATCH, SHARD = 500_000, 250_000  # rows
@@ -79,8 +78,7 @@ def write_shards(
             raise LabError(f"The log could not be aggregated beside {out}: {str(error).splitlines()[0]}") from error
         about = {"format": FORMAT} | {name: value for name, value in asdict(shards).items() if name != "folder"}
         (shards.folder / MANIFEST).write_text(json.dumps(about, indent=1) + "\n", encoding="utf-8")
-        shutil.rmtree(out, ignore_errors=True)  # empty, if it is there
-        shards.folder.rename(out)
+        put_in_place([shards.folder], [out])
     return replace(shards, folder=out)
 
 

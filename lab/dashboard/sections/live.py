@@ -15,7 +15,8 @@ from lab.plotting.styles import title_of
 from lab.readers.text.offensive import offensive_words
 from lab.readers.text.tokens import tokenize
 from lab.retrieval import search_index
-from lab.storage.runs import VECTORS, Job, Run
+from lab.storage.building import Job
+from lab.storage.runs import VECTORS, Run
 from lab.thesis.demo import example_ads, shop
 from lab.thesis.demo.everyday_model import EVERYDAY
 from lab.thesis.presets import find_preset

@@ -15,7 +15,7 @@ from lab.ctr.logs.studies import read_judgments
 from lab.ctr.settings import configure
 from lab.readers import datasets
 from lab.runtime.resources import Resources
-from lab.storage.runs import Job
+from lab.storage.building import Job
 from lab.thesis.chapter5.lineup import PRODUCTION, RANKED, SEED_NOTE, ours_available_for
 from lab.thesis.declaration import CLICK_SCORING, Claim, Evidence, Experiment, Panel
 from lab.thesis.demo.everyday_model import settle

@@ -12,7 +12,8 @@ from lab.ctr.logs.pairs import ad_copy
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.readers import datasets
 from lab.runtime.resources import Resources
-from lab.storage.runs import RESULT, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe
 from lab.thesis.chapter5.lineup import RANKED, SEED_NOTE
 from lab.thesis.declaration import CLICK_COMPARISON, CLICK_SCORING, Experiment, Panel
 from lab.thesis.demo.everyday_model import settle

@@ -12,7 +12,8 @@ from lab.embeddings.retrofit.retrofitting import with_attention
 from lab.embeddings.vectors import Vectors, from_run
 from lab.readers.files import table_checksum
 from lab.runtime.progress import bar
-from lab.storage.runs import RESULT, Contents, Job, Recipe
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe
 from lab.thesis.chapter4.compared_models import REFERENCE, main_models
 from lab.thesis.chapter4.validity import draw_validity, ranks_by_seed, validity_by_k
 from lab.thesis.declaration import WORD_SCORING, Experiment

@@ -16,9 +16,10 @@ from lab.embeddings.sources import VectorSource
 from lab.embeddings.vectors import from_run
 from lab.errors import warn
 from lab.runtime.resources import Resources
+from lab.storage.building import Job
 from lab.storage.outputs import replacing
 from lab.storage.paths import home
-from lab.storage.runs import Contents, Job
+from lab.storage.runs import Contents
 from lab.thesis.presets import Preset
 from lab.thesis.training.word_vectors import embedding_jobs
 

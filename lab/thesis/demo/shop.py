@@ -19,7 +19,7 @@ from lab.readers.text.tokens import tokenize
 from lab.retrieval.files.judgments import Judgments, read_judgments
 from lab.retrieval.jobs import CatalogSource, comparison_job, index_job
 from lab.spelling.error_model import ErrorModel
-from lab.storage.runs import Job
+from lab.storage.building import Job
 from lab.thesis.demo.everyday_model import everyday_source
 from lab.thesis.presets import Preset
 
@@ -95,7 +95,7 @@ def judgments(preset: Preset) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["query", "id", "relevance"])
 
 
-def material(preset: Preset) -> CatalogSource:
+def catalog_source(preset: Preset) -> CatalogSource:
     def judged() -> Judgments:
         return Judgments(read_judgments(judgments(preset), catalog(preset)).table, [NOTE])
 
@@ -103,8 +103,8 @@ def material(preset: Preset) -> CatalogSource:
 
 
 def shop_index(preset: Preset) -> Job:
-    return index_job(material(preset), everyday_source(preset))
+    return index_job(catalog_source(preset), everyday_source(preset))
 
 
 def shop_comparison(preset: Preset) -> Job:
-    return comparison_job(material(preset), everyday_source(preset), {})
+    return comparison_job(catalog_source(preset), everyday_source(preset), {})

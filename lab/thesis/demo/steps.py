@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from lab.storage.runs import Job
+from lab.storage.building import Job
 from lab.thesis.demo import everyday_model, shop
 from lab.thesis.demo.typo_ranks import preset_ranks
 from lab.thesis.presets import Preset

@@ -1,46 +1,31 @@
 """The report: one HTML file that needs no network."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 from html import escape
 
 import pandas as pd
-import plotly.graph_objects as go
-from plotly.offline import get_plotlyjs
 
 from lab.ctr.evaluation import within_tests
 from lab.ctr.evaluation.scoring import ClickResults
 from lab.ctr.figures import model_inputs, score_charts
 from lab.ctr.figures.score_tables import click_scores, scores_within_tests
+from lab.plotting.html_page import chart, document, note, table
 from lab.plotting.tables import readable
-from lab.review.output.handover import isolated, masked_table
-from lab.storage.runs import Run, library_versions
+from lab.review.output.handover import masked_table
+from lab.storage.runs import Run
 from lab.thesis.report import scorecard_html, verdict_charts
 from lab.thesis.report.claims import Find, Judged, footnote, scorecard
 from lab.thesis.report.glossary import HOW_TO_READ
 
 _STYLE = """
-body {font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff}
-body {max-width: 1120px; margin: 2rem auto; padding: 0 1rem}
-h2 {margin-top: 2.5rem; border-bottom: 1px solid #ccc} section {break-inside: avoid} a {color: #0072B2}
-h2, h3 {break-after: avoid} h3 {margin-bottom: 0} tr {break-inside: avoid}
 section:target {outline: 2px solid #0072B2; outline-offset: .5rem; scroll-margin-top: 1rem}
-@page {size: A4; margin: 12mm} @media print {body {width: 1120px; margin: 0; zoom: .61} section:target {outline: none}}
-table {border-collapse: collapse; font-size: 14px; width: 100%} .note {color: #555; font-size: 14px}
-th, td {text-align: left !important; padding: .3rem .6rem; border-bottom: 1px solid #e5e5e5}
+th, td {border-bottom: 1px solid #e5e5e5} @media print {section:target {outline: none}}
 """
 
 
-def _table(table: pd.DataFrame) -> str:
-    return isolated(table.to_html(index=False, border=0, escape=True))
-
-
-def _chart(figure: go.Figure) -> str:
-    return figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
-
-
 def _note(*sentences: str) -> str:
-    return f'<p class="note">{escape(" ".join(sentences).replace("`", ""))}</p>'
+    """The lab's notes are Markdown, whose backticks a page does without."""
+    return note(*(sentence.replace("`", "") for sentence in sentences))
 
 
 def _versions(versions: Mapping[str, object]) -> str:
@@ -55,19 +40,19 @@ def _comparison(run: Run, queries: bool) -> Iterator[str]:
     yield f"<p>{totals['impressions']:,} {simulated}test impressions with {totals['clicks']:,} clicks."
     yield "AUC is the chance that a click outscores a non-click: 0.5 is guessing."
     yield "Calibration is predicted clicks over observed clicks.</p>"
-    yield _table(click_scores(results.summary)) + _note(*results.notes)
-    yield f"<h3>{model_inputs.TITLE}</h3>" + _table(model_inputs.inputs_and_scores(results.summary, results.positions))
+    yield table(click_scores(results.summary)) + _note(*results.notes)
+    yield f"<h3>{model_inputs.TITLE}</h3>" + table(model_inputs.inputs_and_scores(results.summary, results.positions))
     yield _note(model_inputs.how_to_read(results.positions))
     if len(results.positions):
-        yield _chart(score_charts.positions(results.positions, results.simulated))
+        yield chart(score_charts.positions(results.positions, results.simulated))
     if len(results.tests):
-        yield "<h3>Within tests</h3>" + _table(scores_within_tests(results.tests)) + _note(within_tests.NOTE)
+        yield "<h3>Within tests</h3>" + table(scores_within_tests(results.tests)) + _note(within_tests.NOTE)
     by = results.curves["by"].iloc[0]  # the query, unless the log has only ads
-    yield _chart(score_charts.cumulative_auc(results.curves, by, simulated=results.simulated))
-    yield _chart(score_charts.reliability(results.reliability, results.simulated))
+    yield chart(score_charts.cumulative_auc(results.curves, by, simulated=results.simulated))
+    yield chart(score_charts.reliability(results.reliability, results.simulated))
     if queries:
         unseen = results.examples.query("by == 'query' and cut == 'unseen'").drop(columns=["by", "cut"])
-        yield "<h3>The most shown pairs of never-seen queries</h3>" + _table(
+        yield "<h3>The most shown pairs of never-seen queries</h3>" + table(
             readable(masked_table(unseen.iloc[:20, :4]))
         )
     yield _note(f"Made on {run.created[:10]}, from a log with the checksum {run.recipe.inputs['logs'][:16]}.")
@@ -77,7 +62,7 @@ def _evidence(judged: Judged) -> str:
     """One section, which prints on one page."""
     figure = verdict_charts.evidence(judged.comparisons, f"{judged.label} ({judged.outcome.label})")
     ours = " (our addition)" if judged.claim.ours else ""
-    return f'<section id="{judged.key}"><h3>{escape(judged.claim.text)}{ours}</h3>{_chart(figure)}</section>'
+    return f'<section id="{judged.key}"><h3>{escape(judged.claim.text)}{ours}</h3>{chart(figure)}</section>'
 
 
 def _experiment(members: Sequence[Judged]) -> Iterator[str]:
@@ -87,8 +72,8 @@ def _experiment(members: Sequence[Judged]) -> Iterator[str]:
     yield f"<section><h2>{escape(outcome.title)}</h2>{first}</section>"
     yield from others
     figures = outcome.figures
-    *charts, last = [_chart(figures[key]) for key in dict.fromkeys(judged.claim.figure for judged in members)]
-    yield from (f"<section>{chart}</section>" for chart in charts)
+    *charts, last = [chart(figures[key]) for key in dict.fromkeys(judged.claim.figure for judged in members)]
+    yield from (f"<section>{each}</section>" for each in charts)
     yield f"<section>{last}{_note(*outcome.notes, 'Bars are 95% intervals.')}</section>"
 
 
@@ -108,31 +93,15 @@ def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
         provenance.append(
             (outcome.title, command, _versions(outcome.versions or {}), _versions(outcome.settings["libraries"]))
         )
-    table = pd.DataFrame(
-        provenance, columns=["result", "the command that repeats it", "the versions that made it", "libraries"]
-    )
-    yield (
-        "<h2>Provenance</h2>"
-        + _table(table.drop(columns="libraries"))
-        + _note("Measured with", "; or ".join(table["libraries"].unique()) + ".")
-    )
+    columns = ["result", "the command that repeats it", "the versions that made it", "libraries"]
+    rows = pd.DataFrame(provenance, columns=columns)
+    yield "<h2>Provenance</h2>" + table(rows.drop(columns="libraries"))
+    yield _note("Measured with", "; or ".join(rows["libraries"].unique()) + ".")
 
 
-def render(
-    find: Find,
-    source: str,
-    preset: str,
-    comparisons: Sequence[Run],
-    queries: bool,
-    thesis: bool,
-) -> str:
-    parts = [
-        "<!DOCTYPE html><html lang='en'><head><meta charset='utf-8'><title>Embedding Lab report</title>",
-        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>Embedding Lab report</h1>",
-        "<p>Word embeddings for web search and advertising, after B. Edizel's 2019 thesis.</p>" if thesis else "",
-        *(part for run in comparisons for part in _comparison(run, queries)),
-        *(_claims(find, source, preset) if thesis else ()),
-        _note(f"Written on {date.today()} by embedding-lab {library_versions()['embedding-lab']}."),
-        "</body></html>",
-    ]
-    return "\n".join(parts)
+def render(find: Find, source: str, preset: str, comparisons: Sequence[Run], queries: bool, thesis: bool) -> str:
+    parts = [part for run in comparisons for part in _comparison(run, queries)]
+    if thesis:
+        subtitle = "<p>Word embeddings for web search and advertising, after B. Edizel's 2019 thesis.</p>"
+        parts = [subtitle, *parts, *_claims(find, source, preset)]
+    return document("Embedding Lab report", parts, _STYLE)

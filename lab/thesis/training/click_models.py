@@ -26,7 +26,8 @@ from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
 from lab.runtime.progress import bar
 from lab.runtime.resources import Resources
-from lab.storage.runs import RESULT, Contents, Job, Recipe, Run
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe, Run
 from lab.thesis.demo.everyday_model import everyday_source, settle
 from lab.thesis.presets import PRESETS, Preset
 from lab.thesis.training.word_vectors import embedding_jobs

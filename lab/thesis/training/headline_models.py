@@ -20,8 +20,9 @@ from lab.ctr.settings import configure
 from lab.embeddings.vectors import from_run
 from lab.readers import datasets
 from lab.runtime.resources import Resources
+from lab.storage.building import Job
 from lab.storage.paths import bundled
-from lab.storage.runs import Contents, Job
+from lab.storage.runs import Contents
 from lab.thesis.presets import Preset
 from lab.thesis.training.click_models import vectors_job
 

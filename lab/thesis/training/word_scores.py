@@ -15,7 +15,8 @@ from lab.readers.lists import named
 from lab.readers.lists.analogy_lists import read_analogies
 from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text.tokens import normalize
-from lab.storage.runs import RESULT, Contents, Job, Recipe, Run
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe, Run
 
 MEAN = "mean"
 ALL_SIMILARITY = "all similarity"

@@ -13,7 +13,8 @@ from lab.embeddings.settings import Retrofitting
 from lab.embeddings.vectors import Vectors, from_run
 from lab.readers.text.corpora import find_corpus
 from lab.runtime.resources import Resources
-from lab.storage.runs import Contents, Job, Run
+from lab.storage.building import Job
+from lab.storage.runs import Contents, Run
 from lab.thesis.presets import Preset
 
 # name -> method and its own options, in the order of training
@@ -76,9 +77,7 @@ def runs_of(preset: Preset, name: str, seeds: Sequence[int], corpus: str | None 
 
 def embedding_jobs(preset: Preset) -> dict[str, Job]:
     if edits.any_patched():
-        return {
-            name: model_job(preset, name) for name in MODELS
-        }  # planned afresh, since a patched method always trains
+        return {name: model_job(preset, name) for name in MODELS}  # a patched method must train again
     return _embedding_jobs(preset)
 
 

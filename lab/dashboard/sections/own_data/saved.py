@@ -11,6 +11,7 @@ from lab.dashboard.models import demo_names, own_runs
 from lab.dashboard.results import OWN, REFERENCE
 from lab.dashboard.widgets import confirmed, plain, row, stop
 from lab.storage import runs
+from lab.storage.listing import remove_run
 from lab.storage.runs import Run
 from lab.thesis.training.word_vectors import MODELS
 
@@ -56,7 +57,7 @@ def _rename(run: Run, taken: list[str]) -> None:
 
 
 def _remove(path: Path, run: Run | None) -> None:
-    runs.remove(path)
+    remove_run(path)
     if run:
         names.forget(run)
     st.query_params.pop("run", None)
