@@ -44,7 +44,7 @@ def compare_rankers(
     preset = find_preset()
     everyday_model.settle(preset)
     scored = SearchResults.load(shop.shop_comparison(preset).run()).queries
-    judgments = shop.material(preset).judgments()
+    judgments = shop.catalog_source(preset).judgments()
     assert judgments is not None
     grades = grades_by_query(judgments)
 

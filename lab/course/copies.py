@@ -86,8 +86,8 @@ def _mark(path: Path) -> str | None:
 
 def _set_aside(target: Path, names: list[str]) -> Path:
     """Move these files into a new folder, so that those of an earlier update stay too."""
-    places = (target / (EARLIER if number == 1 else f"{EARLIER}-{number}") for number in count(1))
-    kept = next(place for place in places if not os.path.lexists(place))
+    folders = (target / (EARLIER if number == 1 else f"{EARLIER}-{number}") for number in count(1))
+    kept = next(folder for folder in folders if not os.path.lexists(folder))
     kept.mkdir()
     for name in names:
         (target / name).rename(kept / name)

@@ -1,9 +1,9 @@
-"""Where the right answer ranks. Among tied candidates it is equally likely to stand at each place."""
+"""Where the right answer ranks. Among tied candidates it is equally likely to stand at each of their ranks."""
 
 import numpy as np
 
 
-def places(scores: np.ndarray, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def above_and_tied(scores: np.ndarray, answers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For [items, candidates] scores: how many candidates beat the answer, and how many equal it (itself too).
 
     An answer that scores -inf was not found, and infinitely many beat it.

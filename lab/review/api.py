@@ -1,5 +1,6 @@
 """The account review."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -21,7 +22,7 @@ from lab.review.output import page, workbook
 from lab.review.review import Review, review_account
 from lab.review.words.concepts import Encode
 from lab.storage.outputs import check_output_file, replacing
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 _PAGES = (".html", ".htm")
 WITHOUT_VECTORS = "Made without the everyday vectors, so its themes know no synonyms"
@@ -47,7 +48,7 @@ def review_ctr_terms(
     if target_cpa is not None:
         check_range("target_cpa", target_cpa, 0.01, 10**9)
     if out is not None:
-        _check_out(Path(out).expanduser(), log)
+        _check_out(as_path(out), log)
     table = open_table(log, columns, date_format).shown()
     account = read_account(table)
     if target_cpa is not None and not account.has_money:
@@ -63,7 +64,7 @@ def review_ctr_terms(
             f"run `lab distill --language {review.language}`, and name its run with --vectors."
         )
     if out is not None:
-        _write(review, Path(out).expanduser())
+        _write(review, as_path(out))
     return review
 
 
@@ -89,7 +90,7 @@ def _chosen_vectors(given: Model | Literal[False] | None) -> tuple[Vectors | Non
 def _check_out(path: Path, log: Table) -> None:
     if path.suffix.lower() in _PAGES:
         check_output_file(path)
-        if isinstance(log, str | Path) and Path(log).expanduser().resolve() == path.resolve():
+        if isinstance(log, str | os.PathLike) and as_path(log).resolve() == path.resolve():
             raise LabError(f"{path} is named twice, and writing would replace it. Choose another name.")
     elif path.name.lower().endswith(WRITABLE) or path.is_dir():
         check_outputs([path], log)

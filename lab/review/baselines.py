@@ -21,13 +21,13 @@ _FEWEST_SMALL = 10  # such queries that converted, to tell from them how many co
 
 
 @dataclass(frozen=True)
-class Yardstick:
+class Baseline:
     observed: np.ndarray  # [queries] conversions, or clicks
     expected: np.ndarray  # [queries]
     query_variance: float  # of the factor by which a query's true rate differs from the expected one
-    benchmark: float | None = None  # a cost per conversion; none if the yardstick counts clicks
+    benchmark: float | None = None  # a cost per conversion; none if the baseline counts clicks
     usual: float = 1  # the account's own ratio, which differs from 1 under a target
-    lump: float = 1  # conversions that come together, and so are one piece of evidence
+    dispersion: float = 1  # variance over mean: conversions that come together are one piece of evidence
     ad_errors: sparse.csr_array | None = None  # [queries, ads] the standard error that each ad adds to `expected`
 
     def excess(self, members: sparse.csr_array) -> np.ndarray:
@@ -46,7 +46,7 @@ class Yardstick:
         residuals = members @ self.observed**2 - 2 * ratio * products + ratio**2 * squares
         count = np.diff(members.indptr)
         between = residuals * count / (count - 1).clip(min=1)
-        own = (between - self.lump * observed) / observed.clip(min=1) ** 2
+        own = (between - self.dispersion * observed) / observed.clip(min=1) ** 2
         if self.benchmark:  # a query that converts twice is no reason to doubt that all the others wasted money
             own = np.where(ratio > 1, own, 0)
         return np.maximum(usual, own)
@@ -54,13 +54,13 @@ class Yardstick:
     def shrunk(self, observed: np.ndarray, expected: np.ndarray, prior: np.ndarray | None = None) -> np.ndarray:
         """The ratio's posterior mean under a gamma prior. Its mean is `prior`, or else the account's ratio."""
         mean = self.usual if prior is None else prior
-        weight = PRIOR * self.lump / self.usual  # in expected conversions
+        weight = PRIOR * self.dispersion / self.usual  # in expected conversions
         return (observed + weight * mean) / (expected + weight)
 
-    def surprise(self, observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    def deviance(self, observed: np.ndarray, expected: np.ndarray) -> np.ndarray:
         """Poisson's deviance. It grows with a group's size, and falls when ordinary queries dilute it."""
         expected = expected.clip(min=1e-9)
-        return 2 * (xlogy(observed, observed / expected) - (observed - expected)) / self.lump
+        return 2 * (xlogy(observed, observed / expected) - (observed - expected)) / self.dispersion
 
     def strongest_first(
         self, members: sparse.csr_array, free: np.ndarray, low: float, high: float, favor: np.ndarray | float = 1
@@ -77,11 +77,11 @@ class Yardstick:
             observed = members @ (self.observed * free)
             expected = members @ (self.expected * free)
             ratio = self.shrunk(observed, expected)
-            surprise = self.surprise(observed, expected)
-            fits = (low <= ratio) & (ratio <= high) & (surprise >= 3.84)  # χ² at 5%
+            deviance = self.deviance(observed, expected)
+            fits = (low <= ratio) & (ratio <= high) & (deviance >= 3.84)  # χ² at 5%
             if not fits.any():
                 return
-            best = np.argmax(surprise * favor[rows] * fits)
+            best = np.argmax(deviance * favor[rows] * fits)
             held = members[[best]].indices
             yield int(rows[best]), held[free[held]]
             free[held] = False
@@ -89,18 +89,18 @@ class Yardstick:
             members = members[fits]
 
 
-def click_yardstick(account: Account) -> Yardstick:
+def click_baseline(account: Account) -> Baseline:
     cells = account.rows.groupby(["query", "title"], as_index=False)[account.sums].sum()
     noise = variances(cells)
-    places = (account.queries.index.get_indexer(cells["query"]), pd.factorize(cells["title"])[0])
-    ad_errors = sparse.csr_array((np.sqrt(noise.ad) * cells["expected"].to_numpy(), places))
+    indices = (account.queries.index.get_indexer(cells["query"]), pd.factorize(cells["title"])[0])
+    ad_errors = sparse.csr_array((np.sqrt(noise.ad) * cells["expected"].to_numpy(), indices))
     clicks, expected = (account.queries[name].to_numpy(dtype=float) for name in ("clicks", "expected"))
-    return Yardstick(clicks, expected, noise.query, ad_errors=ad_errors)
+    return Baseline(clicks, expected, noise.query, ad_errors=ad_errors)
 
 
-def money_yardstick(
+def money_baseline(
     account: Account, ordinary: np.ndarray, alike: np.ndarray | None = None, target: float | None = None
-) -> Yardstick:
+) -> Baseline:
     """The `ordinary` queries, a mask, set the account's cost per conversion. That or a `target` is the benchmark.
 
     Chance is measured on the queries that are `alike`. A wasteful theme among them would pass for noise.
@@ -110,19 +110,19 @@ def money_yardstick(
     own = float(cost[ordinary].sum() / conversions[ordinary].sum())
     if alike is None or cost[alike].sum() < cost.sum() / 4 or not conversions[alike].any():
         alike = ordinary
-    lump, variance = _noise(conversions[alike], cost[alike] * conversions[alike].sum() / cost[alike].sum())
+    dispersion, variance = _noise(conversions[alike], cost[alike] * conversions[alike].sum() / cost[alike].sum())
     benchmark = target or own
-    return Yardstick(conversions, cost / benchmark, variance, benchmark, benchmark / own, max(1, lump))
+    return Baseline(conversions, cost / benchmark, variance, benchmark, benchmark / own, max(1, dispersion))
 
 
 def _noise(observed: np.ndarray, expected: np.ndarray) -> tuple[float, float]:
-    """By the method of moments, from Var(observed) = lump · expected + variance · expected²."""
-    lump = 1.0
+    """By the method of moments, from Var(observed) = dispersion · expected + variance · expected²."""
+    dispersion = 1.0
     small = expected < _SMALL
     if np.count_nonzero(observed[small]) >= _FEWEST_SMALL:
-        lump = (observed[small] ** 2).sum() / observed[small].sum()
-        lump -= (expected[small] ** 2).sum() / max(expected[small].sum(), 1e-9)
+        dispersion = (observed[small] ** 2).sum() / observed[small].sum()
+        dispersion -= (expected[small] ** 2).sum() / max(expected[small].sum(), 1e-9)
     worth = 1 / (1 + USUAL_VARIANCE * expected)  # however much it costs, one query is one example
-    surplus = (observed - expected) ** 2 - lump * expected
+    surplus = (observed - expected) ** 2 - dispersion * expected
     variance = (worth**2 * surplus).sum() / ((worth * expected) ** 2).sum()
-    return lump, max(0, variance)
+    return dispersion, max(0, variance)

@@ -1,4 +1,4 @@
-"""Whether a group of queries does better or worse than its yardstick, and how sure that is.
+"""Whether a group of queries does better or worse than its baseline, and how sure that is.
 
 Among thousands of groups some stand out by luck. So the evidence is *clear* only at a false discovery rate of 5%
 (Benjamini and Hochberg). A group that passes a one-sided test at 5% on its own is *worth a look*.
@@ -10,7 +10,7 @@ from scipy import stats
 
 from lab.metrics.ratios import ratio_intervals, ratio_p_values
 from lab.review.account import Account
-from lab.review.baselines import Yardstick
+from lab.review.baselines import Baseline
 from lab.review.words.groups import Groups
 
 FALSE_DISCOVERIES = 0.05
@@ -23,18 +23,18 @@ ENOUGH = 3  # expected conversions. With fewer, having none is no surprise: e⁻
 
 
 def judge(
-    groups: Groups, yardstick: Yardstick, prior: np.ndarray | None = None, least: float = ENOUGH, others: int = 0
+    groups: Groups, baseline: Baseline, prior: np.ndarray | None = None, least: float = ENOUGH, others: int = 0
 ) -> pd.DataFrame:
     """A row for each group: its `ratio` from `low` to `high`, the `shrunk` ratio, and the `evidence`.
 
     Only groups that expect at least `least` are tested, which spares the rest of the table their false discoveries.
     `others` counts the tests that were made to choose these groups.
     """
-    observed = groups.members @ yardstick.observed
-    expected = groups.members @ yardstick.expected
-    excess = yardstick.excess(groups.members)
-    counts = observed / yardstick.lump
-    means = expected.clip(min=1e-9) / yardstick.lump
+    observed = groups.members @ baseline.observed
+    expected = groups.members @ baseline.expected
+    excess = baseline.excess(groups.members)
+    counts = observed / baseline.dispersion
+    means = expected.clip(min=1e-9) / baseline.dispersion
     low, high = ratio_intervals(counts, means, excess)
 
     is_tested = means >= least
@@ -50,7 +50,7 @@ def judge(
             "ratio": counts / means,
             "low": low,
             "high": high,
-            "shrunk": yardstick.shrunk(observed, expected, prior),
+            "shrunk": baseline.shrunk(observed, expected, prior),
             "tested": is_tested,
             "evidence": np.select([is_clear, p < 0.1], [CLEAR, LOOK], ""),
         }
@@ -71,16 +71,16 @@ def is_clearly_better(judged: pd.DataFrame) -> np.ndarray:
     return ((judged["evidence"] == CLEAR) & (judged["shrunk"] >= MATERIAL)).to_numpy()
 
 
-def prior_from_themes(groups: Groups, themes: Groups, yardstick: Yardstick) -> np.ndarray:
+def prior_from_themes(groups: Groups, themes: Groups, baseline: Baseline) -> np.ndarray:
     """[groups] The ratio that a group's themes reach without it, each weighted by the group's spend in it."""
     # One complex product carries both sums, so that they have the same [groups, themes] cells.
-    both = yardstick.expected + 1j * yardstick.observed
+    both = baseline.expected + 1j * baseline.observed
     shared = (groups.members @ themes.members.multiply(both).T).tocoo()
     rest = (themes.members @ both)[shared.col] - shared.data
-    of_rest = yardstick.shrunk(rest.imag, rest.real)
+    of_rest = baseline.shrunk(rest.imag, rest.real)
     weights = np.bincount(shared.row, shared.data.real, len(groups))
     weighted = np.bincount(shared.row, shared.data.real * of_rest, len(groups))
-    return np.where(weights > 0, weighted / weights.clip(min=1e-300), yardstick.usual)
+    return np.where(weights > 0, weighted / weights.clip(min=1e-300), baseline.usual)
 
 
 def sums_of(groups: Groups, account: Account) -> pd.DataFrame:
@@ -89,17 +89,17 @@ def sums_of(groups: Groups, account: Account) -> pd.DataFrame:
     return sums.astype({"queries": int, "impressions": int, "clicks": int})
 
 
-def results_of(judged: pd.DataFrame, yardstick: Yardstick) -> pd.DataFrame:
+def results_of(judged: pd.DataFrame, baseline: Baseline) -> pd.DataFrame:
     """`judge`'s ratios as an analyst reads them: in money, or else in clicks."""
     lacking = judged["expected"] * (1 - judged["shrunk"])
-    if yardstick.benchmark:
-        benchmark = np.where(judged["expected"] > 0, yardstick.benchmark, np.nan)  # what cost nothing has no interval
+    if baseline.benchmark:
+        benchmark = np.where(judged["expected"] > 0, baseline.benchmark, np.nan)  # what cost nothing has no interval
         columns = {
             "cost_per_conversion": (benchmark / judged["ratio"]).where(judged["observed"] > 0),
             "cost_per_conversion_low": benchmark / judged["high"],
             "cost_per_conversion_high": benchmark / judged["low"],
-            "estimated_cost_per_conversion": yardstick.benchmark / judged["shrunk"],
-            "excess_cost": yardstick.benchmark * lacking,
+            "estimated_cost_per_conversion": baseline.benchmark / judged["shrunk"],
+            "excess_cost": baseline.benchmark * lacking,
         }
         result = np.where(judged["ratio"] < 1, COSTS_MORE, COSTS_LESS)
     else:
@@ -110,13 +110,13 @@ def results_of(judged: pd.DataFrame, yardstick: Yardstick) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def table_of(groups: Groups, judged: pd.DataFrame, account: Account, yardstick: Yardstick) -> pd.DataFrame:
+def table_of(groups: Groups, judged: pd.DataFrame, account: Account, baseline: Baseline) -> pd.DataFrame:
     """The sums and the results side by side."""
     sums = sums_of(groups, account)
-    if yardstick.benchmark:
+    if baseline.benchmark:
         sums = sums[["queries", "impressions", "clicks", "cost", "conversions"]]
-    return sums.join(results_of(judged.reset_index(drop=True), yardstick))
+    return sums.join(results_of(judged.reset_index(drop=True), baseline))
 
 
-def stake_column(yardstick: Yardstick) -> str:
-    return "excess_cost" if yardstick.benchmark else "missed_clicks"
+def stake_column(baseline: Baseline) -> str:
+    return "excess_cost" if baseline.benchmark else "missed_clicks"

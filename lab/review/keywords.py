@@ -8,7 +8,7 @@ from lab.metrics.ratios import ratio_p_values
 from lab.review.account import Account
 from lab.review.judging import CLEAR, COSTS_LESS, ENOUGH, LOOK, discoveries
 from lab.review.terms import Judge
-from lab.review.words.concepts import Meanings
+from lab.review.words.concepts import WordEmbeddings
 
 FEWEST_CONVERSIONS = 2  # one may be luck, unless its theme clearly converts well
 _HOME_ADVANTAGE = 0.1  # added to a cosine, for the ad group that has all of a query's results so far
@@ -18,28 +18,28 @@ _BATCH = 1_000
 class AdGroups:
     """An account's ad groups, told apart by their campaigns too. Without ad groups, the campaigns stand for them."""
 
-    def __init__(self, account: Account, meanings: Meanings) -> None:
-        self.meanings = meanings
+    def __init__(self, account: Account, embeddings: WordEmbeddings) -> None:
+        self.embeddings = embeddings
         self.texts = account.queries.index
         keys = [name for name in ("campaign", "ad_group") if name in account.rows]
         rows = account.rows if keys else account.rows[:0]
         keys = keys or ["title"]
         rows = rows[~rows[keys[-1]].isin(["", "-", "--"])]  # such as those of Performance Max
-        places = pd.MultiIndex.from_frame(rows[keys]).unique().sort_values()
-        self.places = places.to_frame(index=False)  # a row for each: its campaign and its name
+        index = pd.MultiIndex.from_frame(rows[keys]).unique().sort_values()
+        self.names = index.to_frame(index=False)  # a row for each: its campaign and its name
 
         def numbered(some_rows: pd.DataFrame) -> np.ndarray:
-            return places.get_indexer(pd.MultiIndex.from_frame(some_rows[keys]))
+            return index.get_indexer(pd.MultiIndex.from_frame(some_rows[keys]))
 
-        placed = rows.assign(query=self.texts.get_indexer(rows["query"]), place=numbered(rows))
-        self.cells = placed.groupby(["query", "place"], as_index=False)[account.sums].sum()
-        keywords = account.keywords.assign(place=numbered(account.keywords))
-        names = pd.DataFrame({"keyword": self.places[keys[-1]], "place": range(len(places))})
-        self.without_keywords = np.setdiff1d(np.arange(len(places)), keywords["place"])
-        self.anchors = pd.concat([keywords.loc[keywords["place"] >= 0, ["keyword", "place"]], names]).drop_duplicates()
+        with_ids = rows.assign(query=self.texts.get_indexer(rows["query"]), group=numbered(rows))
+        self.cells = with_ids.groupby(["query", "group"], as_index=False)[account.sums].sum()
+        keywords = account.keywords.assign(group=numbered(account.keywords))
+        names = pd.DataFrame({"keyword": self.names[keys[-1]], "group": range(len(index))})
+        self.without_keywords = np.setdiff1d(np.arange(len(index)), keywords["group"])
+        self.anchors = pd.concat([keywords.loc[keywords["group"] >= 0, ["keyword", "group"]], names]).drop_duplicates()
 
-    def label(self, place: int) -> str:
-        return " › ".join(self.places.iloc[place])
+    def label(self, group: int) -> str:
+        return " › ".join(self.names.iloc[group])
 
     def best_fit(self, queries: np.ndarray, among_own: bool = False) -> np.ndarray:
         """For each query, the ad group with the nearest keyword or name. `among_own`: of those that it ran in.
@@ -47,34 +47,34 @@ class AdGroups:
         Where an ad group's keywords are unknown, the center of its queries stands for them.
         """
         cells = self.cells
-        shape = (len(self.texts), len(self.places))
+        shape = (len(self.texts), len(self.names))
         results = cells.get("conversions", 0) + 1e-3 * cells["clicks"] + 1e-6 * cells["impressions"]
         shares = (results / results.groupby(cells["query"]).transform("sum")).clip(lower=1e-9)
-        at_home = sparse.csr_array((shares, (cells["query"], cells["place"])), shape=shape)  # [queries, places]
+        at_home = sparse.csr_array((shares, (cells["query"], cells["group"])), shape=shape)  # [queries, ad groups]
 
-        weights = _concentrations(self.meanings.words.members @ at_home)  # [words]
-        centers = self.meanings.of_groups(at_home.T.tocsr()[self.without_keywords], weights)  # [some places, dim]
-        anchors = np.vstack([self.meanings.of_texts(self.anchors["keyword"], weights), centers])  # [anchors, dim]
-        place_of = np.append(self.anchors["place"], self.without_keywords)  # [anchors]
+        weights = _concentrations(self.embeddings.words.members @ at_home)  # [words]
+        centers = self.embeddings.of_groups(at_home.T.tocsr()[self.without_keywords], weights)  # [some ad groups, dim]
+        anchors = np.vstack([self.embeddings.of_texts(self.anchors["keyword"], weights), centers])  # [anchors, dim]
+        group_of = np.append(self.anchors["group"], self.without_keywords)  # [anchors]
         best = np.zeros(len(queries), dtype=int)
         for start in range(0, len(queries), _BATCH):
             batch = queries[start : start + _BATCH]
-            cosines = self.meanings.of_texts(self.texts[batch], weights) @ anchors.T  # [batch, anchors]
-            home = at_home[batch].toarray()[:, place_of]  # [batch, anchors]
+            cosines = self.embeddings.of_texts(self.texts[batch], weights) @ anchors.T  # [batch, anchors]
+            home = at_home[batch].toarray()[:, group_of]  # [batch, anchors]
             scores = cosines + _HOME_ADVANTAGE * home
             if among_own:
                 scores[home == 0] = -np.inf
-            best[start : start + _BATCH] = place_of[scores.argmax(axis=1)]
+            best[start : start + _BATCH] = group_of[scores.argmax(axis=1)]
         return best
 
     def now_in(self, queries: np.ndarray) -> list[str]:
         """For each query, the ad groups that it ran in, the one with the most clicks first."""
         cells = self.cells[self.cells["query"].isin(queries)].sort_values("clicks", ascending=False, kind="stable")
-        labels = {place: self.label(place) for place in cells["place"].unique()}
+        labels = {group: self.label(group) for group in cells["group"].unique()}
         said: dict[int, list[str]] = {query: [] for query in queries}
         for cell in cells.to_dict("records"):
             counts = [_counted(cell[name], name) for name in ("clicks", "conversions") if name in cell]
-            said[cell["query"]].append(f"{labels[cell['place']]} ({', '.join(counts)})")
+            said[cell["query"]].append(f"{labels[cell['group']]} ({', '.join(counts)})")
         return ["; ".join(said[query]) for query in queries]
 
 
@@ -106,14 +106,14 @@ def additions(queries: pd.DataFrame, themes: pd.DataFrame, ad_groups: AdGroups, 
 
     # A keyword's typos, plurals and reorderings match it already, and those of a candidate are not listed again.
     def essence(text: str) -> str:
-        return " ".join(sorted(word.removesuffix("s") for word in ad_groups.meanings.words_in(text)))
+        return " ".join(sorted(word.removesuffix("s") for word in ad_groups.embeddings.words_in(text)))
 
     found = found.sort_values("conversions", ascending=False, kind="stable")
     essences = found["term"].map(essence)
     found = found[~essences.isin({"", *map(essence, account.keywords["keyword"].unique())}) & ~essences.duplicated()]
     is_clear = (found["evidence"] == CLEAR) & (found["result"] == COSTS_LESS)
     found = found.assign(evidence=np.where(is_clear, CLEAR, LOOK), advice="add as a keyword")
-    if len(ad_groups.places) and len(found):
+    if len(ad_groups.names) and len(found):
         found = _with_ad_groups(found, ad_groups.best_fit(found.index.to_numpy()), ad_groups)
     return found.sort_values("evidence", kind="stable")
 
@@ -138,8 +138,8 @@ def _clear_winners(cells: pd.DataFrame, judge: Judge) -> pd.Series:
     got, paid = ("conversions", "cost") if judge.leading.benchmark else ("clicks", "impressions")
     amounts = cells[[got, paid]].clip(lower=0)
     totals = amounts.groupby(cells["query"]).transform("sum")
-    observed = amounts[got] / judge.leading.lump
-    expected = totals[got] / judge.leading.lump * amounts[paid] / totals[paid]
+    observed = amounts[got] / judge.leading.dispersion
+    expected = totals[got] / judge.leading.dispersion * amounts[paid] / totals[paid]
 
     # A shortfall is the surer sign: the ad group with most of the cost cannot get much more than its share.
     is_tested = (expected >= ENOUGH).to_numpy()
@@ -147,9 +147,9 @@ def _clear_winners(cells: pd.DataFrame, judge: Judge) -> pd.Series:
     p = ratio_p_values(observed[is_tested].to_numpy(), expected[is_tested].to_numpy(), excess)
     differing = cells.loc[is_tested, "query"][discoveries(p)]
     ranked = cells.assign(surplus=observed - expected).sort_values("surplus", ascending=False, kind="stable")
-    return ranked[ranked["query"].isin(differing)].groupby("query")["place"].first()
+    return ranked[ranked["query"].isin(differing)].groupby("query")["group"].first()
 
 
 def _with_ad_groups(found: pd.DataFrame, best: np.ndarray, ad_groups: AdGroups) -> pd.DataFrame:
-    chosen = ad_groups.places.iloc[best].set_axis(found.index)
+    chosen = ad_groups.names.iloc[best].set_axis(found.index)
     return found.join(chosen).assign(now_in=ad_groups.now_in(found.index.to_numpy()))

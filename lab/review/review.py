@@ -8,13 +8,14 @@ from scipy import sparse
 
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
+from lab.plotting.summaries import summary_html
 from lab.readers.text.tokens import tokenize
 from lab.review import judging, keywords, terms
 from lab.review.account import Account
-from lab.review.baselines import click_yardstick, money_yardstick
+from lab.review.baselines import click_baseline, money_baseline
 from lab.review.exclusions import EXCLUDE, exclusions
-from lab.review.themes import find_bargains, find_themes, places, standing_out
-from lab.review.words.concepts import Encode, find_concepts, find_meanings
+from lab.review.themes import find_bargains, find_themes, map_coordinates, standing_out
+from lab.review.words.concepts import Encode, embed_words, find_concepts
 from lab.review.words.groups import Groups, groups_of, phrases_in, words_in
 from lab.review.words.languages import find_languages
 from lab.review.words.typos import find_spellings
@@ -62,6 +63,20 @@ class Review:
         sizes = ", ".join(f"{len(table):,} {name}" for name, table in self.tables.items())
         return f"<Review of {self.facts.name}: {sizes}>"
 
+    def _repr_html_(self) -> str:
+        facts = self.facts
+        amounts = [name for name in ("clicks", "cost", "conversions") if name in facts.totals]
+        about = {
+            "covers": ", ".join(f"{name} {facts.totals[name]:,.0f}" for name in ("queries", *amounts)),
+            "judged against": f"{facts.benchmark:,.2f} per conversion" if facts.benchmark else "the expected clicks",
+            "tables": ", ".join(f".{name} ({len(table):,})" for name, table in self.tables.items()),
+        }
+        title = " · ".join([f"Search term review: {facts.name}", *facts.heading])
+        if self.simulated:
+            title += " (simulated clicks)"
+        first = self.candidates.groupby("action").head(3)[["action", "term", "evidence", *amounts]]
+        return summary_html(title, about, first.round(2), '.candidates_to("exclude"), .candidates_to("add"), .themes')
+
     def candidates_to(self, action: str) -> pd.DataFrame:
         """Those of one action, without the columns that only the others fill."""
         rows = self.candidates[self.candidates["action"] == action].reset_index(drop=True)
@@ -95,30 +110,30 @@ def review_account(
     own = frozenset(tokenize(" ".join([*account.rows["title"].unique(), *account.keywords["keyword"].unique()])))
     languages = find_languages(words)
     spellings = find_spellings(words, own, languages, vectors)
-    meanings = find_meanings(tokens, spellings.meant, languages, vectors, encode)
-    concepts = find_concepts(meanings, languages, own, account.main_ad_groups)
+    embeddings = embed_words(tokens, spellings.meant, languages, vectors, encode)
+    concepts = find_concepts(embeddings, languages, own, account.main_ad_groups)
 
-    # What they are held against.
-    clicks = leading = click_yardstick(account)
+    # The baselines that they are compared with.
+    clicks = leading = click_baseline(account)
     is_bargain = np.zeros(len(texts), dtype=bool)
     if account.has_money:
-        is_bargain = find_bargains(concepts, money_yardstick(account, ~is_bargain))
-        is_alike = ~is_bargain & ~standing_out(concepts, money_yardstick(account, ~is_bargain))
-        leading = money_yardstick(account, ~is_bargain, is_alike, target)
+        is_bargain = find_bargains(concepts, money_baseline(account, ~is_bargain))
+        is_alike = ~is_bargain & ~standing_out(concepts, money_baseline(account, ~is_bargain))
+        leading = money_baseline(account, ~is_bargain, is_alike, target)
 
-    themes = find_themes(account, meanings, concepts, leading, languages.main)
+    themes = find_themes(account, embeddings, concepts, leading, languages.main)
     judge = terms.Judge(account, clicks, leading, themes, min_impressions)
     judged_themes = judging.judge(themes.groups, leading, others=themes.tested)
     theme_table = judging.table_of(themes.groups, judged_themes, account, leading)
     theme_table.insert(0, "theme", themes.groups.names)
     theme_table["examples"] = judge.examples(themes.groups)
     theme_table["words"] = [", ".join(own_words[:20]) for own_words in themes.words]
-    theme_table[["x", "y"]] = places(themes, meanings)
+    theme_table[["x", "y"]] = map_coordinates(themes, embeddings)
     query_table = _query_table(judge)
 
     phrases = terms.telling_phrases(groups_of([phrases_in(text) for text in texts]), judge)
     to_exclude, excluded = exclusions(words, phrases, judged_themes, spellings.variant_of, languages, judge)
-    ad_groups = keywords.AdGroups(account, meanings)
+    ad_groups = keywords.AdGroups(account, embeddings)
     to_add = keywords.additions(query_table, theme_table, ad_groups, judge)
     overlaps = keywords.overlaps(query_table, ad_groups, judge)
 

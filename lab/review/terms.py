@@ -11,7 +11,7 @@ import pandas as pd
 
 from lab.metrics.ratios import ratios
 from lab.review.account import Account
-from lab.review.baselines import Yardstick
+from lab.review.baselines import Baseline
 from lab.review.judging import ENOUGH, discoveries, judge, prior_from_themes, results_of, sums_of
 from lab.review.themes import Themes
 from lab.review.words.groups import Groups, by_value
@@ -24,8 +24,8 @@ class Judge:
     """All that it takes to judge a group of an account's queries."""
 
     account: Account
-    clicks: Yardstick
-    leading: Yardstick  # money, or else the clicks again
+    clicks: Baseline
+    leading: Baseline  # money, or else the clicks again
     themes: Themes
     min_impressions: int
 

@@ -20,9 +20,9 @@ import pandas as pd
 from scipy import sparse
 
 from lab.review.account import Account
-from lab.review.baselines import Yardstick
+from lab.review.baselines import Baseline
 from lab.review.judging import CLEAR, MATERIAL, is_clearly_better, is_wasteful, judge
-from lab.review.words.concepts import Concepts, Meanings, synonymous
+from lab.review.words.concepts import Concepts, WordEmbeddings, synonymous
 from lab.review.words.groups import Groups, incidence, phrases_in
 from lab.review.words.languages import NAMES
 from lab.spelling.language import frequencies
@@ -52,29 +52,29 @@ class Themes:
     tested: int  # how many concepts were tested to find them
 
 
-def find_bargains(concepts: Concepts, yardstick: Yardstick) -> np.ndarray:
+def find_bargains(concepts: Concepts, baseline: Baseline) -> np.ndarray:
     """[queries] Those in concepts that bring much of the account's conversions for little of its cost."""
-    least = max(BARGAIN_CONVERSIONS, BARGAIN_SHARE * yardstick.observed.sum())
-    members = concepts.groups.members[concepts.groups.members @ yardstick.observed >= least]
-    is_bargain = np.zeros(len(yardstick.observed), dtype=bool)
-    for _, taken in yardstick.strongest_first(members, ~is_bargain, BARGAIN, np.inf):
+    least = max(BARGAIN_CONVERSIONS, BARGAIN_SHARE * baseline.observed.sum())
+    members = concepts.groups.members[concepts.groups.members @ baseline.observed >= least]
+    is_bargain = np.zeros(len(baseline.observed), dtype=bool)
+    for _, taken in baseline.strongest_first(members, ~is_bargain, BARGAIN, np.inf):
         with_these = is_bargain.copy()
         with_these[taken] = True
-        is_cheap = yardstick.expected[with_these].sum() <= BARGAINS_COST * yardstick.expected.sum()
-        if is_cheap and yardstick.observed[~with_these].sum() >= BARGAIN_CONVERSIONS:
+        is_cheap = baseline.expected[with_these].sum() <= BARGAINS_COST * baseline.expected.sum()
+        if is_cheap and baseline.observed[~with_these].sum() >= BARGAIN_CONVERSIONS:
             is_bargain = with_these
     return is_bargain
 
 
-def standing_out(concepts: Concepts, yardstick: Yardstick) -> np.ndarray:
+def standing_out(concepts: Concepts, baseline: Baseline) -> np.ndarray:
     """[queries] Those in any concept that clearly differs much from the benchmark."""
-    judged = judge(concepts.groups, yardstick)
+    judged = judge(concepts.groups, baseline)
     differs = is_clearly_better(judged) | (is_wasteful(judged) & (judged["evidence"] == CLEAR).to_numpy())
     return concepts.groups.members[differs].sum(axis=0) > 0
 
 
 def find_themes(
-    account: Account, meanings: Meanings, concepts: Concepts, yardstick: Yardstick, language: str
+    account: Account, embeddings: WordEmbeddings, concepts: Concepts, baseline: Baseline, language: str
 ) -> Themes:
     of_query = np.full(len(account.queries), -1)
     chosen: list[int] = []  # each theme's concept
@@ -83,33 +83,33 @@ def find_themes(
         of_query[queries] = len(chosen)
         chosen.append(concept)
 
-    judged = judge(concepts.groups, yardstick)
+    judged = judge(concepts.groups, baseline)
     is_large = concepts.groups.counts.to_numpy() >= FEWEST_QUERIES
     is_better = is_clearly_better(judged)
     for stands_out, low, high in ((is_wasteful(judged), 0, 1 / MATERIAL), (is_better, MATERIAL, np.inf)):
         rows = np.flatnonzero(stands_out & is_large)
-        strongest = yardstick.strongest_first(concepts.groups.members[rows], of_query < 0, low, high)
+        strongest = baseline.strongest_first(concepts.groups.members[rows], of_query < 0, low, high)
         for _, (row, queries) in zip(range(MOST_STANDING_OUT), strongest, strict=False):
             take(rows[row], queries)
     first_ordinary = len(chosen)
 
     shares = (1 / len(of_query) + account.sizes / account.sizes.sum()) / 2  # [queries]
-    for concept in [*concepts.languages, *_topics_then_modifiers(account, meanings, concepts, shares)]:
+    for concept in [*concepts.languages, *_topics_then_modifiers(account, embeddings, concepts, shares)]:
         held = concepts.groups.queries_of(concept)
         queries = held[of_query[held] < 0]
         is_enough = shares[queries].sum() >= SMALLEST or concept in concepts.languages
         if is_enough and len(queries) >= FEWEST_QUERIES:
             take(concept, queries)
 
-    _join_nearest(of_query, np.arange(first_ordinary, len(chosen)), meanings)
+    _join_nearest(of_query, np.arange(first_ordinary, len(chosen)), embeddings)
     of_query[of_query < 0] = len(chosen)
     members = _members(of_query)
-    in_theme = members @ meanings.words.members.T  # [themes, words] queries
-    words = [_present(concepts.words[concept], in_theme[[theme]], meanings) for theme, concept in enumerate(chosen)]
+    in_theme = members @ embeddings.words.members.T  # [themes, words] queries
+    words = [_present(concepts.words[concept], in_theme[[theme]], embeddings) for theme, concept in enumerate(chosen)]
     names = []
     for theme, concept in enumerate(chosen):
         texts = account.queries.index[of_query == theme]
-        name = _name(words[theme], texts[:: 1 + len(texts) // _SAMPLE], meanings, language)
+        name = _name(words[theme], texts[:: 1 + len(texts) // _SAMPLE], embeddings, language)
         names.append(f"in {NAMES[concepts.languages[concept]]}: {name}" if concept in concepts.languages else name)
     if members.shape[0] > len(chosen):
         names.append(OTHER)
@@ -124,27 +124,29 @@ def _members(of_query: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(placed)), (of_query[placed], placed)), shape=shape)
 
 
-def _topics_then_modifiers(account: Account, meanings: Meanings, concepts: Concepts, shares: np.ndarray) -> np.ndarray:
+def _topics_then_modifiers(
+    account: Account, embeddings: WordEmbeddings, concepts: Concepts, shares: np.ndarray
+) -> np.ndarray:
     """Concepts that share no word, in the order in which they take their queries. No result plays a part in it."""
     sizes = concepts.groups.members @ shares
-    is_coherent = concepts.closeness >= np.where(sizes <= WIDEST, meanings.related, synonymous(meanings))
+    is_coherent = concepts.closeness >= np.where(sizes <= WIDEST, embeddings.related, synonymous(embeddings))
     is_widest = is_coherent & ~((concepts.parents >= 0) & is_coherent[concepts.parents])
     rows = np.flatnonzero(is_widest & (sizes >= SMALLEST))
     rows = rows[~np.isin(rows, list(concepts.languages))]
     if not len(rows):
         return rows
     groups = concepts.groups.only(rows)
-    scores = _share_bought(account, meanings, [concepts.words[row] for row in rows], groups) - _share_optional(groups)
+    scores = _share_bought(account, embeddings, [concepts.words[row] for row in rows], groups) - _share_optional(groups)
     is_modifier = scores < np.average(scores, weights=sizes[rows]) - 1e-9
     return rows[np.lexsort((sizes[rows], is_modifier))]
 
 
-def _share_bought(account: Account, meanings: Meanings, words: list[list[str]], groups: Groups) -> np.ndarray:
+def _share_bought(account: Account, embeddings: WordEmbeddings, words: list[list[str]], groups: Groups) -> np.ndarray:
     """[groups] The share of a concept's queries whose keyword or ad has it too. A topic is what was advertised."""
     ads = account.rows.groupby("query")["title"].first()
     ad_of_query, titles = pd.factorize(ads)
-    in_titles = incidence([meanings.words_in(title) for title in titles], meanings.words.names)  # [titles, words]
-    has_concept = (in_titles @ incidence(words, meanings.words.names).T).sign()  # [titles, groups]
+    in_titles = incidence([embeddings.words_in(title) for title in titles], embeddings.words.names)  # [titles, words]
+    has_concept = (in_titles @ incidence(words, embeddings.words.names).T).sign()  # [titles, groups]
     return has_concept[ad_of_query].T.multiply(groups.members).sum(axis=1) / groups.counts.to_numpy()
 
 
@@ -159,27 +161,27 @@ def _share_optional(groups: Groups) -> np.ndarray:
     return np.bincount(pairs.row, is_searched, len(groups)) / groups.counts.to_numpy()
 
 
-def _join_nearest(of_query: np.ndarray, themes: np.ndarray, meanings: Meanings) -> None:
+def _join_nearest(of_query: np.ndarray, themes: np.ndarray, embeddings: WordEmbeddings) -> None:
     """Put each query that has no theme into the nearest of `themes`, if that is near enough."""
     if not len(themes):
         return
-    centers = meanings.of_groups(_members(of_query)[themes])  # [themes, dim]
+    centers = embeddings.of_groups(_members(of_query)[themes])  # [themes, dim]
     left = np.flatnonzero(of_query < 0)
     every_query = sparse.eye_array(len(of_query), format="csr")
     for start in range(0, len(left), _BATCH):
         queries = left[start : start + _BATCH]
-        cosines = meanings.of_groups(every_query[queries]) @ centers.T  # [queries, themes]
-        of_query[queries] = np.where(cosines.max(axis=1) >= meanings.related, themes[cosines.argmax(axis=1)], -1)
+        cosines = embeddings.of_groups(every_query[queries]) @ centers.T  # [queries, themes]
+        of_query[queries] = np.where(cosines.max(axis=1) >= embeddings.related, themes[cosines.argmax(axis=1)], -1)
 
 
-def _present(words: list[str], in_theme: sparse.csr_array, meanings: Meanings) -> list[str]:
-    counts = pd.Series(in_theme.data, meanings.words.names[in_theme.indices]).sort_index()
+def _present(words: list[str], in_theme: sparse.csr_array, embeddings: WordEmbeddings) -> list[str]:
+    counts = pd.Series(in_theme.data, embeddings.words.names[in_theme.indices]).sort_index()
     return counts[counts.index.isin(words)].sort_values(ascending=False, kind="stable").index.tolist()
 
 
-def _name(words: list[str], texts: pd.Index, meanings: Meanings, language: str) -> str:
+def _name(words: list[str], texts: pd.Index, embeddings: WordEmbeddings, language: str) -> str:
     """Its most frequent words. A vague one that nearly always stands in one phrase gives way to it: `second hand`."""
-    corrected = [" ".join(meanings.words_in(text)) for text in texts]
+    corrected = [" ".join(embeddings.words_in(text)) for text in texts]
     parts: list[str] = []
     for word in words:
         named = {each.removesuffix("s") for part in parts for each in part.split()}
@@ -201,11 +203,11 @@ def _distinct(names: list[str]) -> pd.Index:
     return pd.Index([f"{name} ({n + 1})" if n else name for name, n in zip(names, repeats, strict=True)])
 
 
-def places(themes: Themes, meanings: Meanings) -> np.ndarray:
+def map_coordinates(themes: Themes, embeddings: WordEmbeddings) -> np.ndarray:
     """[themes, 2] for a map on which themes with like words lie together."""
     from sklearn.manifold import TSNE  # slow to import
 
-    points = meanings.of_texts(" ".join(words[:10]) for words in themes.words)  # [themes, dim]
+    points = embeddings.of_texts(" ".join(words[:10]) for words in themes.words)  # [themes, dim]
     start = np.random.default_rng(0).normal(size=(len(points), 2))
     if len(points) < 5:
         return start

@@ -1,11 +1,12 @@
 """Run the chapters' experiments."""
 
-from pathlib import Path
+import os
 
 import pandas as pd
 
+from lab.checks import flag
 from lab.errors import LabError
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 from lab.thesis import registry
 from lab.thesis.outcome import Outcome, check_folder, save
 from lab.thesis.presets import find_preset
@@ -34,13 +35,17 @@ def experiment(
     the option of the experiment that declares it.
     """
     options |= {"text": text, "encoder": encoder}
+    registry.named(name)  # which refuses any other name
+    for option, value in options.items():
+        if not isinstance(value, str | os.PathLike | None):
+            raise LabError(f"{flag(option)} takes a text, not a value of type {type(value).__name__}.")
     has_option = any(value is not None for value in options.values())
     if reference and (preset not in (None, "full") or has_option):
         raise LabError("--reference shows a saved result of the full preset, so it takes no other settings.")
     if html and out is None:
         raise LabError("--html writes the figures beside the tables. Name a folder for both with --out.")
-    folder = None if out is None else Path(out).expanduser() / name
-    if folder and name in registry.experiments():
+    folder = None if out is None else as_path(out) / name
+    if folder:
         check_folder(folder)
     outcome = registry.reference(name) if reference else registry.run(name, find_preset(preset), **options)
     if folder:

@@ -8,11 +8,11 @@ from lab.ctr.models.registry import CLICK_MODELS
 from lab.embeddings.benchmarks import scores
 from lab.embeddings.methods import METHODS
 from lab.embeddings.pretrained import distilling
-from lab.embeddings.retrofit import retrofitting as retrofit
+from lab.embeddings.retrofit import retrofitting
 from lab.retrieval import jobs
 from lab.storage.runs import RESULT, Recipe
 from lab.thesis.declaration import CLICK_COMPARISON, CLICK_SCORING, WORD_SCORING, Experiment
-from lab.thesis.training import click_models as clicks
+from lab.thesis.training import click_models
 
 Versions = dict[str, int]
 ITSELF = "experiment"
@@ -23,18 +23,18 @@ PREDICTION = "click prediction"  # of the simulated log's later period
 def current(experiment: Experiment) -> Versions:
     """Today's version of the experiment, and of everything that an experiment can use."""
     methods = {name: method.version for name, method in METHODS.items()}
-    methods["retrofit"] = retrofit.VERSION
+    methods["retrofit"] = retrofitting.VERSION
     methods[distilling.METHOD] = distilling.VERSION
-    click_models = {name: model.version for name, model in CLICK_MODELS.items()}
+    models = {name: model.version for name, model in CLICK_MODELS.items()}
     steps = {
         ITSELF: experiment.version,
         SIMULATOR: simulator.VERSION,
-        PREDICTION: clicks.VERSION,
+        PREDICTION: click_models.VERSION,
         WORD_SCORING: scores.VERSION,
         CLICK_SCORING: scoring.VERSION,
         CLICK_COMPARISON: compare.VERSION,
     }
-    return methods | click_models | jobs.VERSIONS | steps
+    return methods | models | jobs.VERSIONS | steps
 
 
 def used_by(experiment: Experiment, recipes: Iterable[Recipe]) -> Versions:

@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 
 from lab.metrics.intervals import compared, interval, resampled_means
-from lab.metrics.ranks import places, reciprocal_rank, within
+from lab.metrics.ranks import above_and_tied, reciprocal_rank, within
 
 
 @pytest.mark.parametrize("answer", range(4))
 def test_four_tied_candidates_give_25_48_whatever_their_order(answer):
-    place = places(np.array([[0.5, 0.5, 0.5, 0.5, 0.1]]), np.array([answer]))
+    place = above_and_tied(np.array([[0.5, 0.5, 0.5, 0.5, 0.1]]), np.array([answer]))
     assert reciprocal_rank(*place, k=10) == pytest.approx(25 / 48)
     assert reciprocal_rank(*place, k=2) == pytest.approx((1 + 1 / 2) / 4)
     assert within(*place, k=3) == pytest.approx(3 / 4)
 
 
 def test_ranks_past_k_and_missing_answers_count_zero():
-    place = places(np.array([[0.9, 0.8, 0.7], [0.9, 0.8, 0.7], [-np.inf] * 3]), np.array([1, 2, 0]))
+    place = above_and_tied(np.array([[0.9, 0.8, 0.7], [0.9, 0.8, 0.7], [-np.inf] * 3]), np.array([1, 2, 0]))
     assert reciprocal_rank(*place, k=2).tolist() == [0.5, 0, 0]
     assert within(*place, k=2).tolist() == [1, 0, 0]
 

@@ -7,10 +7,10 @@ from scipy import stats
 
 import lab
 from lab.review import account, judging
-from lab.review.baselines import Yardstick
+from lab.review.baselines import Baseline
 from lab.review.words.groups import groups_of
 
-pytestmark = [pytest.mark.filterwarnings("ignore::lab.LabWarning"), pytest.mark.usefixtures("one_error_model")]
+pytestmark = pytest.mark.filterwarnings("ignore::lab.LabWarning")
 WORK = {"jobs", "careers", "salary", "hiring", "vacancies", "apprenticeship"}
 
 
@@ -170,13 +170,13 @@ def test_without_conversions_the_review_leads_with_clicks(shop, shop_vectors):
 
 
 def test_the_estimate_is_the_mean_of_the_gamma_posterior_and_the_theme_is_its_prior():
-    yardstick = Yardstick(np.array([0.0, 1, 9]), np.array([4.0, 6, 3]), 0, benchmark=20)
+    baseline = Baseline(np.array([0.0, 1, 9]), np.array([4.0, 6, 3]), 0, benchmark=20)
     words = groups_of([["a"], ["b"], ["b"]])
     themes = groups_of([["first"], ["first"], ["second"]])
-    prior = judging.prior_from_themes(words, themes, yardstick)
+    prior = judging.prior_from_themes(words, themes, baseline)
     assert prior == pytest.approx([(1 + 2) / (6 + 2), 6 / 9 * (0 + 2) / (4 + 2) + 3 / 9 * 1])
 
-    table = judging.results_of(judging.judge(words, yardstick), yardstick)
+    table = judging.results_of(judging.judge(words, baseline), baseline)
     posterior = stats.gamma(2 + 0, scale=1 / (2 + 4))
     assert table.loc[0, "excess_cost"] == pytest.approx(80 * (1 - posterior.mean()))
     assert table.loc[0, "cost_per_conversion_low"] == pytest.approx(80 / 3.6889, rel=1e-4)  # Poisson's exact bound

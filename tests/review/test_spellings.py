@@ -4,7 +4,7 @@ import pytest
 import lab
 from lab.review.words.groups import phrases_in
 
-pytestmark = [pytest.mark.filterwarnings("ignore::lab.LabWarning"), pytest.mark.usefixtures("one_error_model")]
+pytestmark = pytest.mark.filterwarnings("ignore::lab.LabWarning")
 PATTERNS = ("{}", "buy {}", "cheap {}", "best {}", "{} near me", "red {}", "{} for sale", "used {}", "{} shop")
 
 
@@ -30,7 +30,7 @@ def test_another_language_is_a_theme_and_its_words_are_no_typos(shop_vectors):
     assert set(review.queries.loc[review.queries["theme"].str.startswith("in Turkish: gitar"), "term"]) == set(turkish)
 
 
-def test_an_account_in_another_language_has_its_own_typos_and_is_told_of_better_vectors(trained_home):
+def test_an_account_in_another_language_has_its_own_typos_and_is_told_of_better_vectors():
     patterns = ("{} kaufen", "günstige {}", "{} für kinder", "{} gebraucht", "{} im angebot", "{} aus holz")
     queries = [pattern.format(word) for word in ("gitarre", "matratze", "lampe", "geige") for pattern in patterns]
     log = pd.DataFrame({"query": [*queries, "matrazte", "guitar"], "impressions": 200, "clicks": 10})

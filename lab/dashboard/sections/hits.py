@@ -4,12 +4,11 @@ import html
 from collections.abc import Sequence
 from functools import partial
 
-import regex
 import streamlit as st
 
 from lab.dashboard.models import BY_ID
 from lab.dashboard.widgets import plain
-from lab.readers.text.tokens import normalize, tokenize
+from lab.readers.text.tokens import WORD, normalize, tokenize
 from lab.retrieval import rankers, search_index
 from lab.retrieval.index import Index
 from lab.retrieval.rankers import Hits, Ranker
@@ -18,7 +17,6 @@ from lab.storage.runs import Run
 SHOWN = 5
 NEAR = 0.6  # the cosine from which a word counts as near in meaning
 LONGEST = {"title": 90, "description": 70}  # characters
-_WORD = regex.compile(r"([\p{L}\p{N}][\p{L}\p{M}\p{N}]*)")
 _SAME = '<mark style="background:#F0E44288;color:inherit;padding:0">{}</mark>'
 _NEAR = '<mark style="background:#56B4E955;color:inherit;padding:0">{}</mark>'
 
@@ -68,16 +66,17 @@ def _cut(text: str, most: int) -> str:
 
 
 def _marked(index: Index, text: str, asked: Sequence[str], by_meaning: bool) -> str:
-    """The text as HTML."""
-    pieces = _WORD.split(text)  # every second piece is a word
-    words = [normalize(piece) for piece in pieces[1::2]]
+    """The text as HTML. A word holds only letters and digits, so it needs no escaping."""
+    words = [normalize(word) for word in WORD.findall(text)]
     table, _ = index.lexicon.read(words)
     asked_table, asked_weights = index.lexicon.read(asked)
     nearest = (table @ asked_table[asked_weights >= asked_weights.max() / 2].T).max(axis=1)  # [words]
-    shown = [html.escape(piece) for piece in pieces]
-    for number, word in enumerate(words):
-        if word in asked:
-            shown[2 * number + 1] = _SAME.format(shown[2 * number + 1])
-        elif by_meaning and nearest[number] >= NEAR:
-            shown[2 * number + 1] = _NEAR.format(shown[2 * number + 1])
-    return "".join(shown)
+    between = [html.escape(piece) for piece in WORD.split(text)]  # one more than there are words
+    shown = between[0]
+    for typed, cosine, after in zip(WORD.findall(text), nearest, between[1:], strict=True):
+        if normalize(typed) in asked:
+            typed = _SAME.format(typed)
+        elif by_meaning and cosine >= NEAR:
+            typed = _NEAR.format(typed)
+        shown += typed + after
+    return shown

@@ -12,7 +12,7 @@ from lab.retrieval.evaluation.figures import finding, query_changes, ranker_char
 from lab.retrieval.evaluation.results import BASELINE, METRICS, MRR, NDCG, NO_HIT, RECALL, SearchResults
 from lab.storage.runs import Run
 
-MEANINGS = {
+DEFINITIONS = {
     NDCG: "nDCG@10 is 1 if the first ten hits are the best products in the best order, and 0 if none is relevant.",
     MRR: "MRR@10 is 1 if the first hit is relevant, a half if only the second is, and so on.",
     RECALL: "Recall@100 is the share of the relevant products that are among the first hundred hits.",
@@ -34,7 +34,7 @@ def show(run: Run, index: Run | None) -> None:
     metric = choice("Measure", METRICS, "metric")
     chart(
         ranker_chart(results.summary, metric, ""),
-        f"{MEANINGS[metric]} The dotted line is {BASELINE}, and the bars are 95% intervals.",
+        f"{DEFINITIONS[metric]} The dotted line is {BASELINE}, and the bars are 95% intervals.",
     )
     st.caption(plain(" ".join(results.notes)))
     with st.expander("The numbers"):

@@ -8,7 +8,7 @@ import regex
 MAX_WORD_LENGTH = 100
 
 # Letters, their combining marks (Hindi's vowel signs), digits, and the joiners inside Persian and Indic words.
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
+WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
 
 
 class GivenWords(str):
@@ -40,8 +40,8 @@ def tidy(text: str) -> str:
 
 
 def tokenize(text: str) -> list[str]:
-    return _WORD.findall(normalize(text))
+    return WORD.findall(normalize(text))
 
 
 def is_word(text: str) -> bool:
-    return len(text) <= MAX_WORD_LENGTH and _WORD.fullmatch(text) is not None
+    return len(text) <= MAX_WORD_LENGTH and WORD.fullmatch(text) is not None

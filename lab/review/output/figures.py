@@ -94,8 +94,8 @@ def candidate_rows(candidates: pd.DataFrame, action: str, facts: Facts) -> pd.Da
     """From `Review.candidates_to`."""
     if action == TO_EXCLUDE:
         return result_rows(candidates, facts, "advice", "note", "examples")
-    places = zip(candidates["campaign"], candidates["ad_group"], strict=True)
-    placed = candidates.assign(ad_group=[" › ".join(filter(None, place)) for place in places])
+    paths = zip(candidates["campaign"], candidates["ad_group"], strict=True)
+    placed = candidates.assign(ad_group=[" › ".join(filter(None, path)) for path in paths])
     texts = ["ad_group"] if action == TO_ADD else ["ad_group", "now_in"]
     return result_rows(placed, facts, *texts * bool(placed["ad_group"].any()), stake=False)
 
@@ -184,10 +184,10 @@ def _hovers(themes: pd.DataFrame, facts: Facts) -> list[str]:
     return hovers
 
 
-def _apart(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    """[items, 2] centers near `places`, at which boxes of these sizes lie on the map and overlap little."""
+def _apart(coordinates: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """[items, 2] centers near `coordinates`, at which boxes of these sizes lie on the map and overlap little."""
     frame = np.array([_WIDTH, _HEIGHT])
-    ranks = (places.argsort(axis=0).argsort(axis=0) + 0.5) / len(places)  # spread evenly, in the same order
+    ranks = (coordinates.argsort(axis=0).argsort(axis=0) + 0.5) / len(coordinates)  # spread evenly, in the same order
     centers = ranks * frame
     for _ in range(400):
         offsets = centers[:, None] - centers[None]  # [items, items, 2]

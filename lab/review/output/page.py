@@ -1,16 +1,15 @@
 """The review as one web page that needs no network, and speaks of this account alone."""
 
 from collections.abc import Iterator
-from datetime import date
 from html import escape
 
 import pandas as pd
-from plotly.offline import get_plotlyjs
 
+from lab.plotting.html_page import as_html, chart, document, note
 from lab.review.judging import CLEAR, LOOK, WORSE
 from lab.review.output import wording
 from lab.review.output.figures import candidate_rows, result_rows, theme_map
-from lab.review.output.handover import as_html, masked_review
+from lab.review.output.handover import masked_review
 from lab.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Review
 
 MOST_EXCLUSIONS = 40  # of each kind of evidence
@@ -18,25 +17,20 @@ MOST_ROWS = 15
 _WORDY = ("term", "theme", "kind", "variants", "result", "evidence", "advice", "best ad group", "runs in")
 _BELOW = {"example queries": "For example: ", "what it would block": "", "negatives": "Negative keywords: "}
 _STYLE = """
-body {font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 1040px; margin: 2rem auto}
-body {padding: 0 1rem} h1 {margin-bottom: 0} a {color: #0072B2} nav a {margin-right: 1rem; white-space: nowrap}
-h2 {margin: 2.5rem 0 .3rem; border-bottom: 1px solid #ccc} h3 {margin: 1.5rem 0 0} h2, h3 {break-after: avoid}
-.summary p {max-width: 52rem; margin: .7rem 0} .note {color: #555; font-size: 14px; margin: .3rem 0}
-.table {overflow-x: auto} table {border-collapse: collapse; font-size: 14px; width: 100%}
+nav a {margin-right: 1rem; white-space: nowrap} @media print {nav {display: none}}
+.summary p {max-width: 52rem; margin: .7rem 0} .table {overflow-x: auto}
 tbody {border-top: 1px solid #ddd; break-inside: avoid} th {vertical-align: bottom; color: #555; font-weight: 600}
-th, td {padding: .3rem .5rem; text-align: right} td {white-space: nowrap; vertical-align: top}
+th, td {text-align: right} td {white-space: nowrap; vertical-align: top}
 .words {text-align: left; white-space: normal} td.words:first-child {font-weight: 600; overflow-wrap: anywhere}
 td.words:first-child {min-width: 9rem} .worse {color: #A84300} .better {color: #0072B2} .clear {font-weight: 600}
 .below td {text-align: left; white-space: normal; color: #555; font-size: 13px; padding: 0 .5rem .4rem 1.5rem}
 .below td {overflow-wrap: anywhere} .blocks {color: #A84300} dt {font-weight: 600} dd {margin: 0 0 .5rem}
-@page {size: A4; margin: 12mm} @media print {body {width: 1040px; margin: 0; zoom: .66} nav {display: none}}
 """
 
 
 def render(review: Review) -> str:
     review = masked_review(review)
     facts = review.facts
-    title = escape(f"Search term review: {facts.name}")
     sections = {
         wording.TITLES[TO_EXCLUDE]: _exclusions(review),
         "Themes": _themes(review),
@@ -48,20 +42,17 @@ def render(review: Review) -> str:
         "How to read this": _glossary(review),
     }
     parts = [
-        f"<!DOCTYPE html><html lang='en'><head><meta charset='utf-8'><title>{title}</title>",
-        "<meta name='viewport' content='width=device-width, initial-scale=1'>",
-        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>{title}</h1>",
-        _note(" · ".join(facts.heading)),
+        note(" · ".join(facts.heading)),
         "<div class='summary'>" + "".join(f"<p>{as_html(said)}</p>" for said in wording.summary(review)) + "</div>",
         "<nav>" + " ".join(f"<a href='#part-{i}'>{name}</a>" for i, name in enumerate(sections)) + "</nav>",
     ]
     for i, (name, section) in enumerate(sections.items()):
         parts += [f"<h2 id='part-{i}'>{name}</h2>", *section]
-    return "\n".join([*parts, _note(f"Written on {date.today()} with Embedding Lab."), "</body></html>"])
+    return document(f"Search term review: {facts.name}", parts, _STYLE)
 
 
 def _exclusions(review: Review) -> Iterator[str]:
-    yield _note(wording.LEADS[TO_EXCLUDE])
+    yield note(wording.LEADS[TO_EXCLUDE])
     candidates = wording.main_exclusions(review)
     for evidence, heading in ((CLEAR, "The evidence is clear"), (LOOK, "Worth a look, but may be chance")):
         found = candidates[candidates["evidence"] == evidence]
@@ -72,30 +63,25 @@ def _exclusions(review: Review) -> Iterator[str]:
 
 
 def _themes(review: Review) -> Iterator[str]:
-    yield _note(wording.MAP_LEAD)
-    figure = theme_map(review.themes, review.facts, review.simulated)
-    yield figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
+    yield note(wording.MAP_LEAD)
+    yield chart(theme_map(review.themes, review.facts, review.simulated))
     yield _table(result_rows(review.themes, review.facts, "examples"), len(review.themes))
 
 
 def _keywords(review: Review, action: str) -> Iterator[str]:
     found = review.candidates_to(action)
-    yield _note(wording.LEADS[action])
+    yield note(wording.LEADS[action])
     yield _table(candidate_rows(found[:MOST_ROWS], action, review.facts), len(found))
 
 
 def _terms(review: Review, table: pd.DataFrame, lead: str) -> Iterator[str]:
-    yield _note(lead)
+    yield note(lead)
     yield _table(result_rows(wording.leading_terms(table, review.facts)[:MOST_ROWS], review.facts), len(table))
 
 
 def _glossary(review: Review) -> Iterator[str]:
     entries = wording.glossary(review.facts).items()
     yield "<dl>" + "".join(f"<dt>{escape(term)}</dt><dd>{escape(said)}</dd>" for term, said in entries) + "</dl>"
-
-
-def _note(text: str) -> str:
-    return f"<p class='note'>{as_html(text)}</p>"
 
 
 def _table(rows: pd.DataFrame, total: int) -> str:
@@ -115,10 +101,10 @@ def _table(rows: pd.DataFrame, total: int) -> str:
         ]
         below = f"<tr class='below'><td colspan='{len(columns)}'>{''.join(lines)}</td></tr>" if lines else ""
         bodies.append(f"<tbody><tr>{cells}</tr>{below}</tbody>")
-    more = _note(f"These are the first {len(rows):,} of {total:,}. The review's workbook has them all.")
-    return f"<div class='table'><table><thead><tr>{head}</tr></thead>{''.join(bodies)}</table></div>" + more * (
-        total > len(rows)
-    )
+    html = f"<div class='table'><table><thead><tr>{head}</tr></thead>{''.join(bodies)}</table></div>"
+    if total > len(rows):
+        html += note(f"These are the first {len(rows):,} of {total:,}. The review's workbook has them all.")
+    return html
 
 
 def _classes(column: str, cell: str) -> str:

@@ -37,7 +37,7 @@ _NARROWEST, _WIDEST = 12, 48
 
 
 def flat_table(review: Review) -> pd.DataFrame:
-    """The words and the variants as one table. The columns about clicks keep the places that programs rely on."""
+    """The words and the variants as one table. The columns about clicks keep the positions that programs rely on."""
     both = pd.concat([review.words.assign(kind="word"), review.variants.assign(kind="spelling variants")])
     both = both.fillna({"variants": "", "variant_of": ""})
     first = [*review.words.loc[:, :"review"], "kind", "variants", "variant_impressions", *["data"] * review.simulated]

@@ -8,7 +8,7 @@ from lab.ctr.logs.studies import home_depot_table
 from lab.embeddings.pretrained.everyday import EVERYDAY
 from lab.embeddings.sources import VectorSource
 from lab.readers import datasets
-from lab.retrieval import jobs as searching
+from lab.retrieval import jobs
 from lab.retrieval.evaluation.figures import finding, ranker_chart
 from lab.retrieval.evaluation.results import CLEAN, MISSPELLED, NDCG, NO_HIT, SearchResults
 from lab.retrieval.files.catalogs import read_catalog
@@ -35,13 +35,13 @@ def find(preset: Preset) -> Findings:
         return read_judgments(home_depot_table(datasets.fetch([file])[0]), documents())
 
     settle(preset)
-    material = searching.CatalogSource(HOME_DEPOT, {"file": file.sha256}, documents, judgments)
+    catalog = jobs.CatalogSource(HOME_DEPOT, {"file": file.sha256}, documents, judgments)
     start = everyday_source(preset)
-    jobs = {name: embedding_jobs(preset)[name] for name in MODELS}
+    trained = {name: embedding_jobs(preset)[name] for name in MODELS}
     if start.name == EVERYDAY:
-        jobs[start.name] = everyday_or_stand_in(preset)
-    models = {name: VectorSource.of_job(name, job) for name, job in jobs.items()}
-    results = SearchResults.load(searching.comparison_job(material, start, models).run())
+        trained[start.name] = everyday_or_stand_in(preset)
+    models = {name: VectorSource.of_job(name, job) for name, job in trained.items()}
+    results = SearchResults.load(jobs.comparison_job(catalog, start, models).run())
     about = (
         "People judged these products for real queries. Only the titles are searched. "
         f"The vectors subword, moe and retrofit were trained on {preset.corpus}, and not on the catalog."
@@ -75,7 +75,7 @@ EXPERIMENT = Experiment(
     version=1,
     find=find,
     draw=draw,
-    uses=[searching.INDEX, searching.COMPARISON],
+    uses=[jobs.INDEX, jobs.COMPARISON],
     panels=[
         Panel(
             "search",

@@ -141,7 +141,7 @@ def by_section(card: Sequence[Judged]) -> dict[str, list[Judged]]:
     return sections
 
 
-def tally(card: Sequence[Judged]) -> Counter[tuple[str, str]]:
+def count_verdicts(card: Sequence[Judged]) -> Counter[tuple[str, str]]:
     """How many claims have each verdict and label, from the best verdict to the worst."""
     found = [(judged.verdict, judged.label) for judged in card]
     return Counter(sorted(found, key=lambda pair: (VERDICTS.index(pair[0]), pair[1])))

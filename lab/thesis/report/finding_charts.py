@@ -10,7 +10,7 @@ _ROW = 38  # pixels
 
 
 def small_bars(bars: pd.DataFrame) -> go.Figure:
-    """From `report.findings`. The bars start at zero, and the first is the model that the finding is about."""
+    """From `findings.findings`. The bars start at zero, and the first is the model that the finding is about."""
     colors = [color(bars["model"].iloc[0])] + [GRAY] * (len(bars) - 1)
     figure = go.Figure(
         go.Bar(

@@ -51,7 +51,9 @@ def badge(text: str, verdict: str, address: str = "") -> str:
 
 
 def counts(card: Sequence[Judged]) -> str:
-    return " ".join(badge(f"{label}: {count}", verdict) for (verdict, label), count in claims.tally(card).items())
+    return " ".join(
+        badge(f"{label}: {count}", verdict) for (verdict, label), count in claims.count_verdicts(card).items()
+    )
 
 
 def _two_lines(first: str, second: str) -> str:

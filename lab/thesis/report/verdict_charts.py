@@ -62,7 +62,7 @@ def _add_differences(figure: go.Figure, rows: pd.DataFrame, panel: int) -> None:
 
 
 def evidence(comparisons: pd.DataFrame, title: str) -> go.Figure:
-    """From `report.claims.judge`. Each measure has a panel, so that no axis mixes units."""
+    """From `claims.judge`. Each measure has a panel, so that no axis mixes units."""
     panels = [rows.reset_index(drop=True) for _, rows in comparisons.groupby("measure", sort=False)]
     height = _ROW * len(comparisons) + _AXIS * (len(panels) - 1)
     figure = make_subplots(len(panels), row_heights=[len(rows) for rows in panels], vertical_spacing=_AXIS / height)

@@ -1,12 +1,12 @@
 """The report, as one offline file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from lab.errors import LabError
 from lab.storage.outputs import check_output_file, replacing
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 from lab.storage.runs import COMPARISON, open_run
 from lab.thesis import registry
 from lab.thesis.outcome import Outcome
@@ -28,11 +28,11 @@ def write_report(
     `runs` adds results of `compare_ctr`. Their queries are left out unless `queries` is set.
     Without `thesis`, the file holds those results alone.
     """
-    path = Path(out).expanduser()
+    path = as_path(out)
     if path.suffix.lower() not in (".html", ".htm"):
         raise LabError(f"The name {path} must end in .html.")
     check_output_file(path)
-    if isinstance(runs, str | Path):
+    if isinstance(runs, str) or not isinstance(runs, Iterable):
         runs = [runs]
     if not thesis and (preset is not None or not runs):
         raise LabError("--no-scorecard writes only the results that --run names. Give a --run, and no --preset.")

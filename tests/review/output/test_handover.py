@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.review.output.handover import as_html
+from lab.plotting.html_page import as_html
 from lab.review.words.contacts import masked
 from lab.storage.paths import bundled
 
@@ -49,7 +49,7 @@ def test_right_to_left_text_stands_apart_from_its_neighbors():
     assert as_html("“ספה 3”, “כיסא” \u202e<b>") == "“<bdi>ספה 3</bdi>”, “<bdi>כיסא</bdi>” &lt;b&gt;"
 
 
-def test_the_reviews_page_and_workbook_hold_no_piece_of_a_contact(one_error_model):
+def test_the_reviews_page_and_workbook_hold_no_piece_of_a_contact():
     rows = pd.read_csv(bundled("data") / "search-terms.csv", skiprows=2, thousands=",")[:-2]
     rows.loc[rows["Search term"].str.contains("jobs|shipping"), "Search term"] += CONTACTS
     review = lab.review_ctr_terms(rows, "review.html", vectors=False)

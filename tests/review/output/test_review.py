@@ -15,7 +15,7 @@ from lab.review.output import wording, workbook
 from lab.review.output.figures import theme_map
 from lab.storage.paths import bundled
 
-pytestmark = [pytest.mark.filterwarnings("ignore::lab.LabWarning"), pytest.mark.usefixtures("one_error_model")]
+pytestmark = pytest.mark.filterwarnings("ignore::lab.LabWarning")
 EXAMPLE = bundled("data") / "search-terms.csv"
 RELEASED = [
     "term",
@@ -41,7 +41,7 @@ def example_rows():
     return pd.read_csv(EXAMPLE, skiprows=2, thousands=",")[:-2]
 
 
-def test_the_example_shows_every_part_of_the_review_and_says_that_it_is_made_up(cli, trained_home):
+def test_the_example_shows_every_part_of_the_review_and_says_that_it_is_made_up(cli):
     code, printed, _ = cli("ctr", "terms", EXAMPLE, "--out", "review.html")
     assert code == 0 and ": none." not in printed and "made up" in printed
     page = Path("review.html").read_text(encoding="utf-8")

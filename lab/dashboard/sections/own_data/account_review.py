@@ -9,15 +9,15 @@ import streamlit as st
 import lab
 from lab.ctr.figures.score_charts import term_ratios
 from lab.dashboard.address import choice, typed
-from lab.dashboard.frame import offer_training
+from lab.dashboard.frame import task_button, task_outcome
 from lab.dashboard.messages import TARGET_FIELD, for_page
 from lab.dashboard.widgets import chart, collected, download, plain, row
+from lab.embeddings.pretrained.distilling import distill_job
+from lab.embeddings.pretrained.everyday import EVERYDAY_WORDS
 from lab.errors import LabError
 from lab.review.output import page, wording, workbook
 from lab.review.output.figures import candidate_rows, result_rows, term_rows, theme_map
 from lab.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Review
-from lab.thesis.demo.everyday_model import has_everyday
-from lab.thesis.presets import find_preset
 
 SHOWN = 300  # rows of a table. Its download has them all.
 _ACTIONS = {"To exclude": TO_EXCLUDE, "To add": TO_ADD, "Overlaps": OVERLAP}
@@ -34,10 +34,9 @@ def _reviewed(path: Path, **options: Any) -> tuple[Review, str]:
 
 def show(path: Path, options: dict[str, Any]) -> None:
     st.markdown("##### The account review", anchors=False)
-    if find_preset().everyday_words and not has_everyday(find_preset()):
-        offer_training("The word vectors are missing, so the review's themes know no synonyms yet.")
-    if not has_everyday(find_preset()):  # the page must not wait for them
+    if not distill_job(words=EVERYDAY_WORDS).done:  # the page must not wait while they are made
         options = options | {"vectors": False}
+        _offer_vectors()
     review, said = _reviewed(path, **options)
     opening = st.container()
     with row():
@@ -60,6 +59,14 @@ def show(path: Path, options: dict[str, Any]) -> None:
         entries = wording.glossary(review.facts).items()
         st.markdown("\n\n".join(f"**{term}.** {plain(meaning)}" for term, meaning in entries))
     st.caption(said)
+
+
+def _offer_vectors() -> None:
+    label = "Making the everyday vectors"
+    task_outcome(label)
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        task_button("Get the everyday vectors", "everyday", label, label, "distill", False, words=EVERYDAY_WORDS)
+        st.caption("Without them, the review's themes know no synonyms. They need a download of 90 MB, once.")
 
 
 def _target() -> float | None:
