@@ -1,14 +1,19 @@
 # PYTHON must be 3.11 to 3.13: make demo PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal -rs
 
-.PHONY: demo test lint install
+.PHONY: demo test test-all lint install
 
 demo: install
 	exec $(BIN)/lab demo $(ARGS)
 
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal -rs $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+# What `make test` leaves out: whole notebooks, experiments, torchrun and the browser.
+test-all: install
+	$(PYTEST) -m slow $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,8 +1,11 @@
 import os
 import random
 import signal
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import settings
@@ -10,8 +13,9 @@ from hypothesis import settings
 import lab
 from lab.cli import main
 from lab.embeddings.pretrained import everyday
-from lab.readers.lists import codespell
-from lab.thesis.presets import PRESETS
+from lab.embeddings.retrofit import correctors
+from lab.spelling.channel import count_outcomes
+from lab.thesis.presets import PRESETS, Shop
 from lab.thesis.training.word_vectors import embedding_jobs
 
 settings.register_profile("lab", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -23,6 +27,14 @@ TOPICS = {
     "tools": ["axe", "chisel", "drill", "file", "hammer", "mallet", "pliers", "saw", "spanner", "wrench"],
     "music": ["banjo", "cello", "drum", "flute", "guitar", "harp", "oboe", "piano", "trumpet", "violin"],
 }
+TINY = PRESETS["tiny"]
+SMALL = replace(TINY, chapter5=replace(TINY.chapter5, searches=500), shop=Shop(every=16, queries=40))
+
+
+@lru_cache(maxsize=4)
+def _outcomes(pairs):
+    """Each empty lab would fit the same error model again."""
+    return count_outcomes(pairs)
 
 
 @pytest.fixture(autouse=True)
@@ -36,50 +48,47 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(everyday, "SUBWORD_CORPUS", "tiny")
-    monkeypatch.setattr(everyday, "SUBWORD_SETTINGS", PRESETS["tiny"].training | {"buckets": PRESETS["tiny"].buckets})
+    monkeypatch.setattr(everyday, "SUBWORD_SETTINGS", TINY.training | {"buckets": TINY.buckets})
+    monkeypatch.setattr(correctors, "count_outcomes", lambda pairs: _outcomes(tuple(map(tuple, pairs))).copy())
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 
 
 @pytest.fixture(scope="session")
-def _trained_home(tmp_path_factory):
-    """Parallel workers share it: the second waits for the first. LAB_TEST_HOME keeps it from one pytest to the next."""
+def shared_folder(tmp_path_factory):
+    """Parallel workers share it, so each run is made once. LAB_TEST_HOME keeps it from one pytest to the next."""
     base = tmp_path_factory.getbasetemp()
-    path = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "trained"
-    path = Path(os.environ.get("LAB_TEST_HOME", path))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LAB_HOME", str(path))
-        lab.train_demo("tiny")
-    return path
+    return Path(os.environ.get("LAB_TEST_HOME", base.parent if "PYTEST_XDIST_WORKER" in os.environ else base))
 
 
 @pytest.fixture
-def trained_home(_trained_home, monkeypatch):
-    """A lab in which the tiny demo has run."""
-    monkeypatch.setenv("LAB_HOME", str(_trained_home))
-    return _trained_home
+def small_home(shared_folder, monkeypatch):
+    """A lab that tests share, with a preset even smaller than `tiny`. It trains only what a test asks for."""
+    monkeypatch.setenv("LAB_HOME", str(shared_folder / "small"))
+    monkeypatch.setitem(PRESETS, "tiny", SMALL)
+    monkeypatch.setattr(everyday, "STAND_IN_WORDS", 2000)
+    return shared_folder / "small"
 
 
 @pytest.fixture
-def demo_run(trained_home):
-    """A run of the demo. Its name alone would not do, since other tests may train a newer run of that name."""
-    return lambda name: embedding_jobs(PRESETS["tiny"])[name].run().path
-
-
-@pytest.fixture(scope="session")
-def _error_model(tmp_path_factory):
-    from lab.embeddings.retrofit.correctors import outcomes_of
-
-    pairs = codespell.part("codespell-fit")[::10]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LAB_HOME", str(tmp_path_factory.mktemp("error-model")))
-        return outcomes_of(pd.DataFrame(pairs))
+def saved_runs(small_home):
+    """The small lab, with a run for everything that the pages show."""
+    lab.train_demo()
+    return small_home
 
 
 @pytest.fixture
-def one_error_model(_error_model, monkeypatch):
-    """The account review would fit its error model again in each test's empty lab. This one is fitted on a tenth."""
-    monkeypatch.setattr("lab.review.words.typos.outcomes_for", lambda _: _error_model)
+def demo_run(small_home):
+    """Word vectors of the small lab. A name alone would not do, since other tests may train a newer run of it."""
+    return lambda name: embedding_jobs(SMALL)[name].run().path
+
+
+@pytest.fixture
+def trained_home(shared_folder, monkeypatch):
+    """A lab in which the whole tiny demo has run, as a child process would find it. It is for slow tests."""
+    monkeypatch.setenv("LAB_HOME", str(shared_folder / "trained"))
+    lab.train_demo()
+    return shared_folder / "trained"
 
 
 @pytest.fixture(scope="session")
@@ -123,13 +132,6 @@ def tiny_encoder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def no_hub(tmp_path, monkeypatch):
-    """The hub's client is offline, and has downloaded nothing."""
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
-
-
 @pytest.fixture(scope="session")
 def simulated_log():
     return lab.simulate_ctr(searches=3000)
@@ -151,9 +153,6 @@ def cli(capsys):
 @pytest.fixture(scope="session")
 def accessory_shop():
     """A catalog, judgments and vectors. BM25 prefers a thing's case, whose title is shorter; people want the thing."""
-    import numpy as np
-    import pandas as pd
-
     rng = random.Random(0)
     things = ["".join(rng.choices("abcdefghiklmnoprstu", k=8)) for _ in range(120)]
     titles = [title for thing in things for title in (f"{thing} case", f"new large black {thing}")]

@@ -22,7 +22,7 @@ ENCODER = FIXTURES.parent / "letter-encoder"  # an untrained BERT of one layer
 
 
 @pytest.fixture
-def downloaded_encoder(no_hub, tmp_path):
+def downloaded_encoder(tmp_path):
     """The stored `encoder` model names its encoder as one of the hub's."""
     repository = tmp_path / "hub" / "models--tests--letter-encoder"
     revision = "0" * 40

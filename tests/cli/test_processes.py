@@ -17,7 +17,7 @@ import lab
 from lab.thesis.demo.steps import steps
 from lab.thesis.presets import find_preset
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")]
 
 
 def eventually(condition):

@@ -6,7 +6,7 @@ from lab import course
 
 
 @pytest.fixture
-def shop(trained_home):
+def shop(small_home):
     """Each query's relevant rows of the catalog, the best first."""
     catalog, judgments = course.shop()
     row_of = {product: row for row, product in enumerate(catalog["id"])}

@@ -28,6 +28,7 @@ def figures(cells):
 
 
 @each(CHAPTERS)
+@pytest.mark.slow
 def test_a_chapter_runs_and_draws_the_figures_that_it_was_committed_with(trained_home, path):
     notebook = read(path)
     committed = len(figures(notebook.cells))

@@ -3,11 +3,15 @@
 import json
 import time
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from lab.dashboard import tasks
 from lab.dashboard.frame import view
 from lab.storage.paths import bundled
+
+# The app has no custom components. Each visit would spend half of its time searching the installed packages for some.
+BidiComponentManager.discover_and_register_components = lambda *_, **__: None
 
 
 def visit(name, **address):

@@ -24,6 +24,7 @@ def served(trained_home):
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="no browser: put chromium on PATH, or name one in LAB_CHROMIUM")
+@pytest.mark.slow
 def test_type_a_misspelling_follow_a_drill_down_and_restore_a_link(served):
     expect.set_options(timeout=120_000)
     with sync_playwright() as playwright:

@@ -8,6 +8,8 @@ from driving import finish_task, open_page, press, text_of
 import lab
 from lab.dashboard import tasks
 
+pytestmark = pytest.mark.slow  # each test starts a child process
+
 
 @pytest.fixture
 def mirror(monkeypatch):

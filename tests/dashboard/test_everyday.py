@@ -32,7 +32,8 @@ def test_the_tiny_preset_has_a_stand_in():
     assert everyday_model.everyday_or_stand_in(PRESETS["tiny"]).recipe.name == "tiny-retrofit"
 
 
-def test_without_the_hub_the_demo_says_so_and_tries_again(preset, no_hub, cli, monkeypatch, tiny_encoder):
+@pytest.mark.slow
+def test_without_the_hub_the_demo_says_so_and_tries_again(preset, cli, monkeypatch, tiny_encoder):
     code, out, err = cli("demo", "--train-only")
     assert code == 0 and out == "Trained subword.\n" and "skipped `everyday`" in err and "lab demo" in err
     assert all(step.done() for step in trainer.steps(preset))
@@ -47,6 +48,7 @@ def test_without_the_hub_the_demo_says_so_and_tries_again(preset, no_hub, cli, m
     assert lab.neighbors("everyday", "resturant", 1)["word"].tolist() == ["restaurant"]
 
 
+@pytest.mark.slow
 def test_neighborhoods_opens_on_it_marks_corrections_and_abstains(preset, monkeypatch, tiny_encoder):
     connect(monkeypatch, tiny_encoder)
     lab.train_demo()

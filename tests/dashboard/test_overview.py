@@ -2,6 +2,7 @@
 
 import pandas as pd
 import pytest
+from driving import charts, open_page, text_of
 
 import lab
 from lab.retrieval import search_index
@@ -11,10 +12,9 @@ from lab.thesis.demo import shop
 from lab.thesis.presets import find_preset
 from lab.thesis.report.findings import findings
 from lab.thesis.training.click_models import model_job
-from tests.dashboard.driving import charts, open_page, text_of
 
 
-def test_the_box_gives_what_the_commands_give(demo_run):
+def test_the_box_gives_what_the_commands_give(saved_runs, demo_run):
     app = open_page("overview", query="cold watter")
     shown = text_of(app.markdown)
     preset = find_preset()
@@ -33,7 +33,7 @@ def test_the_box_gives_what_the_commands_give(demo_run):
 
 
 @pytest.mark.parametrize("typed", ["", "?!", "日本語", "**water** <b>x</b> $1 :red[x]", "x" * 300])
-def test_anything_can_be_typed_into_the_box(trained_home, typed):
+def test_anything_can_be_typed_into_the_box(saved_runs, typed):
     app = open_page("overview", query=typed)
     assert not any("<b>" in element.value for element in app.markdown)
 

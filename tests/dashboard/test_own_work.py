@@ -125,7 +125,7 @@ def test_another_word_gets_a_table_with_no_selection(topic_run, monkeypatch):
     assert tables[0].key != tables[1].key
 
 
-def test_a_disagreement_lists_the_neighbors_that_its_row_leads_to(trained_home):
+def test_a_disagreement_lists_the_neighbors_that_its_row_leads_to(saved_runs):
     models = ["skipgram", "subword"]
     first = open_page("neighborhoods", view="Disagreement", model=models).dataframe[0].value.iloc[0]
     near = [

@@ -38,17 +38,17 @@ def test_an_empty_lab_offers_to_train_what_needs_models(page, name):
 
 
 @pytest.mark.parametrize(("page", "name"), LOCAL + BOTH)
-def test_a_trained_lab_fills_every_view_from_its_own_runs(trained_home, page, name):
+def test_a_trained_lab_fills_every_view_from_its_own_runs(saved_runs, page, name):
     app = open_page(page, view=name, word="water")
     assert (charts(app) or app.dataframe) and not app.info and "full preset" not in str(charts(app))
 
 
-def test_the_overview_links_each_verdict(trained_home):
+def test_the_overview_links_each_verdict(saved_runs):
     app = open_page("overview")
     assert any('href="verdict?claim=ctr-blends-1' in html.proto.body for html in app.get("html"))
 
 
-def test_neighbors_are_the_models_own_and_the_address_holds_the_word(demo_run):
+def test_neighbors_are_the_models_own_and_the_address_holds_the_word(saved_runs, demo_run):
     app = open_page("neighborhoods").text_input[0].set_value("Watter").run()
     assert [table.value["word"].tolist() for table in app.dataframe] == [
         lab.load(demo_run(name)).neighbors("watter")["word"].tolist() for name in ("subword", "moe", "retrofit")
@@ -58,7 +58,7 @@ def test_neighbors_are_the_models_own_and_the_address_holds_the_word(demo_run):
 
 
 @pytest.mark.parametrize(("typed", "tables"), [("", 0), ("?!", 0), ("日本語", 0), ("**water** <b>x</b>", 4)])
-def test_anything_can_be_typed(trained_home, typed, tables):
+def test_anything_can_be_typed(saved_runs, typed, tables):
     assert len(open_page("neighborhoods", word=typed).dataframe) == tables
 
 
@@ -71,7 +71,7 @@ def test_offensive_and_rare_words_are_hidden_as_asked(monkeypatch):
     assert app.select_slider[0].set_value(10).run().dataframe[0].value["word"].tolist() == ["shit"]
 
 
-def test_the_pairs_add_up_to_the_scores(trained_home):
+def test_the_pairs_add_up_to_the_scores(saved_runs):
     pairs, scores = (table.value for table in open_page("misspellings").dataframe)
     mrr = (1 / pairs["moe"]).where(pairs["moe"] <= 10, 0).mean()
     assert scores.set_index("model").loc["moe", "MRR@10 (95% interval)"].startswith(f"{mrr:.3f}")
@@ -79,7 +79,7 @@ def test_the_pairs_add_up_to_the_scores(trained_home):
     assert len(missed) == (~(pairs["moe"] <= 5)).sum()
 
 
-def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(trained_home):
+def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(saved_runs):
     app, results = open_page("clicks"), click_results(find_preset())
     _, examples, inputs, scores = (table.value for table in app.dataframe)
     assert inputs.set_index("model").iloc[:, 0][["FELR", "SoftMatch (ours)"]].tolist() == ["text", "text, position"]
@@ -92,8 +92,8 @@ def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(traine
     )
 
 
-def test_pages_show_what_is_finished_and_whole(trained_home, demo_run, home, monkeypatch):
-    shutil.copytree(trained_home, home, ignore=shutil.ignore_patterns("*-felr-*", ".*"))
+def test_pages_show_what_is_finished_and_whole(saved_runs, demo_run, home, monkeypatch):
+    shutil.copytree(saved_runs, home, ignore=shutil.ignore_patterns("*-felr-*", ".*"))
     monkeypatch.setenv("LAB_HOME", str(home))
     assert "FELR" not in (shown := traces(open_page("clicks"))) and "DeepCharMatch" in shown
     (demo_run("moe") / "arrays.safetensors").write_text("cut off")
@@ -125,6 +125,7 @@ def test_an_upload_stays_in_its_folder_and_its_columns_can_be_mapped(home):
     assert "running shoes" in app.dataframe[-1].value["term"].tolist()
 
 
+@pytest.mark.slow
 def test_training_survives_a_reload_and_can_be_cancelled():
     uploads.keep(uploads.CORPUS, "mine.txt", (bundled("data") / "corpus.txt").read_bytes())
     press(open_page("train", corpus="mine.txt", method="skipgram"), "Train")

@@ -1,9 +1,9 @@
 """The playground says what it did with the typed text."""
 
 import pytest
+from driving import charts, open_page, text_of
 
 from lab.dashboard.sections.playground import MOST_ADS
-from tests.dashboard.driving import charts, open_page, text_of
 
 ADS = "Green tea | Loose leaves\nWater bottles | Of steel\nGarden hose"
 
@@ -13,7 +13,7 @@ def playground(**address):
 
 
 @pytest.mark.parametrize("ad", ["0", "1", "2", "17"])
-def test_the_marked_row_is_the_ad_in_the_chart(trained_home, ad):
+def test_the_marked_row_is_the_ad_in_the_chart(saved_runs, ad):
     app = playground(matcher="FELR", query="cold water", ads=ADS, ad=ad)
     table = app.dataframe[0].value
     marked = table.loc["▶"]
@@ -22,14 +22,14 @@ def test_the_marked_row_is_the_ad_in_the_chart(trained_home, ad):
 
 
 @pytest.mark.parametrize(("model", "sees_position"), [("DeepCharMatch", False), ("DeepWordPosMatch", True)])
-def test_only_a_model_that_sees_position_speaks_of_it(trained_home, model, sees_position):
+def test_only_a_model_that_sees_position_speaks_of_it(saved_runs, model, sees_position):
     app = playground(matcher=model, query="where can i buy some cold water", ads="Green tea")
     assert ("at the top position" in app.dataframe[0].proto.columns) == sees_position
     assert "Cut from the query" in text_of(app.caption) and "water”" in text_of(app.caption)
     assert charts(app)[0]["layout"]["xaxis"]["ticktext"][-3:] == ["water", "Green", "tea"]
 
 
-def test_no_ad_is_dropped_in_silence(trained_home):
+def test_no_ad_is_dropped_in_silence(saved_runs):
     app = playground(matcher="FELR", ads="\n".join(f"ad {number}" for number in range(MOST_ADS + 2)))
     assert len(app.dataframe[0].value) == MOST_ADS
     assert f"of your {MOST_ADS + 2} ads" in text_of(app.warning) and f"“ad {MOST_ADS}”" in text_of(app.warning)

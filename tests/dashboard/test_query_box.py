@@ -29,5 +29,5 @@ def test_the_page_opens_with_a_box_whose_query_is_in_the_address():
     assert "Type a query" in text_of(open_page("misspellings", query=" ").caption)
 
 
-def test_the_box_prefers_a_retrofit_to_the_first_model(trained_home):
+def test_the_box_prefers_a_retrofit_to_the_first_model(saved_runs):
     assert open_page("misspellings").session_state["corrector"] == "retrofit"

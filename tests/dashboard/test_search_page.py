@@ -10,7 +10,7 @@ def html_of(app):
     return " ".join(element.proto.body for element in app.get("html"))
 
 
-def test_the_page_opens_filled_on_the_demos_shop(trained_home):
+def test_the_page_opens_filled_on_the_demos_shop(saved_runs):
     app = open_page("search")
     assert "<li>" in html_of(app) and "no person judged" in text_of(app.caption)
     assert "BM25 + edit distance" in [trace["y"][0] for trace in charts(app)[0]["data"]]

@@ -1,4 +1,4 @@
-"""What commit 1ad84ae offered. `surface.json` was written from that commit, and is never made again."""
+"""What the released commit, 591b31b, offers. `surface.json` was written from that commit's code."""
 
 import inspect
 import json
@@ -8,6 +8,7 @@ import pytest
 import typer
 
 import lab
+from lab import course
 from lab.cli import app
 
 RELEASED = json.loads(Path(__file__).with_name("surface.json").read_text(encoding="utf-8"))
@@ -36,6 +37,8 @@ def function_parameters(function):
 def find(name):
     """A public name, or a member of what `lab.load` returns."""
     owner, _, member = name.rpartition(".")
+    if owner == "course":
+        return getattr(course, member)
     if owner == "Vectors":
         return getattr(type(lab.load(Path(__file__).parents[2] / "data" / "vectors.vec")), member)
     return getattr(getattr(lab, owner) if owner else lab, member)
@@ -71,6 +74,7 @@ def test_a_released_function_takes_its_arguments(name):
 
 def test_the_released_names_are_public():
     assert set(RELEASED["public"]) <= set(lab.__all__)
+    assert set(RELEASED["course"]) <= set(course.__all__)
     assert issubclass(lab.LabError, ValueError) and issubclass(lab.LabWarning, UserWarning)
 
 

@@ -22,6 +22,7 @@ from lab.thesis.presets import PRESETS
         if name not in ("transformer", "ctr-trec", "ctr-home-depot", "ctr-headlines", "search")
     ],
 )
+@pytest.mark.slow
 def test_an_experiment_runs_draws_and_is_saved_whole(trained_home, name):
     outcome = lab.experiment(name, out="results")
     saved, settings = load(Path("results", name))
@@ -57,6 +58,7 @@ def test_the_policy_over_a_typed_sentence_follows_its_equation(demo_run):
     assert rows["weight"].tolist() == pytest.approx((rows["target"] / rows["behavior"]).clip(upper=2).tolist())
 
 
+@pytest.mark.slow
 def test_segments_add_up_to_the_whole(trained_home):
     whole = lab.experiment("neighborhoods").tables["scores"].query("metric == 'MRR' and k == 10 and model == 'moe'")
     segments = lab.experiment("neighborhood-segments").tables["scores"].query("model == 'moe' and items > 0")
@@ -66,6 +68,7 @@ def test_segments_add_up_to_the_whole(trained_home):
         assert np.average(rows["value"], weights=rows["items"]) == pytest.approx(whole["value"].item())
 
 
+@pytest.mark.slow
 def test_correctly_spelled_words_are_untouched_by_the_retrofit_and_the_corrector(trained_home):
     clean = lab.experiment("misspelled-similarity").tables["scores"].query("r == 0").set_index("model")["difference"]
     assert (clean[["retrofit", "edit distance"]] == 0).all() and (clean["moe"] != 0).all()
@@ -81,6 +84,7 @@ def test_the_sets_that_choose_settings_are_not_the_reported_ones():
     assert PRESETS["full"].chapter4.fit.endswith("-without-toefl")
 
 
+@pytest.mark.slow
 def test_any_encoder_takes_the_same_neighborhood_test(demo_run, monkeypatch):
     monkeypatch.setattr(transformer_experiment, "encode_vocabulary", lambda *_: lab.load(demo_run("moe")))
     scores = lab.experiment("transformer", encoder="lab/tiny-moe").tables["scores"].set_index("model")["value"]
@@ -88,12 +92,14 @@ def test_any_encoder_takes_the_same_neighborhood_test(demo_run, monkeypatch):
     assert (scores["distilled"] == 0).all() and scores["distilled, retrofitted"].min() > 0.5
 
 
-def test_a_missing_encoder_is_named(trained_home, no_hub, cli):
+@pytest.mark.slow
+def test_a_missing_encoder_is_named(trained_home, cli):
     code, _, err = cli("experiment", "transformer")
     assert code == 2 and "hub cannot be reached" in err
 
 
-def test_a_chapter_goes_on_without_the_hub(trained_home, no_hub, cli, monkeypatch):
+@pytest.mark.slow
+def test_a_chapter_goes_on_without_the_hub(trained_home, cli, monkeypatch):
     monkeypatch.setattr(registry, "groups", lambda: {"chapter4": ["transformer", "offsets"]})
     code, out, err = cli("experiment", "chapter4", "--json")
     assert code == 0 and "Skipped transformer" in err and list(json.loads(out)) == ["offsets"]

@@ -61,6 +61,7 @@ def test_no_reference_result_is_older_than_anything_that_it_used(name):
     assert registry.reference(name).outdated == ""
 
 
+@pytest.mark.slow
 def test_a_result_records_the_models_behind_its_models_even_when_all_are_ready(trained_home):
     for _ in range(2):
         used = lab.experiment("ctr-position").versions
@@ -68,6 +69,7 @@ def test_a_result_records_the_models_behind_its_models_even_when_all_are_ready(t
         assert "moe" not in used
 
 
+@pytest.mark.slow
 def test_only_a_change_to_what_a_result_used_makes_it_out_of_date(trained_home, monkeypatch):
     lab.experiment("ctr-position")
     lab.experiment("sentence")

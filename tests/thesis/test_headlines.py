@@ -73,6 +73,7 @@ def test_the_size_of_a_tests_differences_is_never_fitted_on_that_test(archive):
     assert upset[0] / upset[1] == pytest.approx(rates[0] / rates[1], rel=0.01) and not np.allclose(upset, rates)
 
 
+@pytest.mark.slow
 def test_the_experiment_finds_the_planted_word(archive, trained_home, monkeypatch):
     monkeypatch.setattr(experiment, "SIZES", (4, 16))
     for matcher in ("deep-char", "deep-word"):
@@ -88,7 +89,7 @@ def test_the_experiment_finds_the_planted_word(archive, trained_home, monkeypatc
     assert set(outcome.figures) == {"accuracy", "cost", "calibration", "learning"}
 
 
-def test_the_model_that_comes_with_the_lab_is_current_and_predicts_real_rates(no_hub):
+def test_the_model_that_comes_with_the_lab_is_current_and_predicts_real_rates():
     run = open_run(headline_models.shipped_model())
     assert run.recipe.method_version == CLICK_MODELS["encoder"].version, "run tools/make_headline_model.py"
     assert run.recipe.key == headline_models.calibrated_job(headline_models.NGRAMS).recipe.key
@@ -116,7 +117,7 @@ def verdict(**address):
         (PLAIN, " ?! ", "needs a word"),
     ],
 )
-def test_an_empty_lab_judges_two_typed_headlines(no_hub, a, b, said):
+def test_an_empty_lab_judges_two_typed_headlines(a, b, said):
     assert said in verdict(a=a, b=b)
 
 

@@ -23,7 +23,7 @@ OWN = ["windows", "policy", "neighborhoods", "misspelled-similarity", "misspelle
 OWN += ["policy-subwords", "ctr-models", "ctr-blends", "ctr-relevance", "ctr-marketplace"]
 
 
-@pytest.fixture(params=["Reference", "Your runs"])
+@pytest.fixture(params=["Reference", pytest.param("Your runs", marks=pytest.mark.slow)])
 def source(request):
     if request.param == "Your runs":
         request.getfixturevalue("trained_home")
