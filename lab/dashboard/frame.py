@@ -5,8 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from lab.dashboard import address
-from lab.dashboard import tasks
+from lab.dashboard import address, tasks
 from lab.dashboard.messages import for_page
 from lab.dashboard.widgets import plain
 from lab.errors import LabError

@@ -51,6 +51,12 @@ def test_a_result_belongs_to_its_file_and_not_to_its_name(started, tmp_path):
     assert not open_page("your_data").success
 
 
+def test_the_review_offers_the_everyday_vectors_whatever_the_preset(started):
+    example(uploads.CLICKS, "clicks.csv")
+    press(open_page("your_data"), "Get the everyday vectors")
+    assert started[0][1] == {"words": 40_000}
+
+
 def test_one_of_two_equal_uploads_goes_after_a_confirmation():
     for name in ("a.csv", "b.csv"):
         uploads.keep(uploads.MISSPELLINGS, name, b"teh,the\n")

@@ -105,6 +105,12 @@ def test_a_chapter_goes_on_without_the_hub(trained_home, cli, monkeypatch):
     assert code == 0 and "Skipped transformer" in err and list(json.loads(out)) == ["offsets"]
 
 
+@pytest.mark.parametrize("wrong", [{"name": ["offsets"]}, {"preset": ["tiny"]}, {"out": 3}, {"text": ["a", "b"]}])
+def test_a_wrong_kind_of_argument_is_refused(wrong):
+    with pytest.raises(lab.LabError):
+        lab.experiment(**{"name": "sentence"} | wrong)
+
+
 def test_out_never_writes_into_somebody_elses_folder(cli):
     Path("mine/offsets").mkdir(parents=True)
     pd.DataFrame({"a": [1]}).to_csv("mine/offsets/offsets.csv")

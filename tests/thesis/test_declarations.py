@@ -6,14 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from streamlit.testing.v1 import AppTest
+from driving import visit
 
 import lab
 from lab.ctr.evaluation import scoring
 from lab.ctr.models.registry import CLICK_MODELS
-from lab.dashboard.frame import view
 from lab.embeddings.methods import METHODS
-from lab.storage.paths import bundled
 from lab.thesis import registry, versions
 from lab.thesis.presets import find_preset
 from lab.thesis.report import claims, scorecard_html
@@ -25,24 +23,16 @@ def saved(name):
     return registry.saved(name, find_preset())
 
 
-def open_page(page, **address):
-    app = AppTest.from_file(bundled("app.py"), default_timeout=300)
-    app.switch_page(str(view(page)))
-    app.query_params.update(address)
-    assert not app.run().exception
-    return app
-
-
 def test_the_guides_example_reaches_the_command_a_page_and_the_report(monkeypatch, cli):
     source = re.search(r"## Adding an experiment.*?```python\n(.*?)```", GUIDE.read_text(encoding="utf-8"), re.DOTALL)
     module = {}
     exec(source[1], module)
     monkeypatch.setitem(registry.CHAPTERS, "chapter3", [module["EXPERIMENT"]])
 
-    assert "No reference result" in open_page("policy", view="Dimensions").info[0].value
+    assert "No reference result" in visit("policy", view="Dimensions").info[0].value
     assert cli("experiment", "dimensions")[0] == 0
     assert set(saved("dimensions").versions) == {"experiment", "word scoring", "skipgram"}
-    page = open_page("policy", view="Dimensions", results="Your runs")
+    page = visit("policy", view="Dimensions", results="Your runs")
     assert "Longer vectors" in page.get("plotly_chart")[0].proto.spec
     assert "Longer vectors are better" in lab.write_report("report.html", preset="tiny").read_text(encoding="utf-8")
 
@@ -103,5 +93,5 @@ def test_a_result_of_the_first_release_opens_with_a_notice(home):
     del about["versions"]
     path.write_text(json.dumps(about), encoding="utf-8")
     assert saved("offsets").tables["offsets"].shape == tables["offsets"].shape
-    page = open_page("policy", view="Offsets", results="Your runs")
+    page = visit("policy", view="Offsets", results="Your runs")
     assert any("does not record the versions" in caption.value for caption in page.caption)

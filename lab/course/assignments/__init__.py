@@ -3,11 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lab.course.assignments import clicks
-from lab.course.assignments import misspellings
-from lab.course.assignments import policy
-from lab.course.assignments import search
-from lab.course.assignments import vectors
+from lab.course.assignments import clicks, misspellings, policy, search, vectors
 from lab.course.assignments.marking import Verdict, mark
 from lab.errors import LabError
 

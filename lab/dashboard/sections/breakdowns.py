@@ -6,9 +6,7 @@ import streamlit as st
 from lab.ctr.evaluation import within_tests
 from lab.ctr.evaluation.frequencies import ALL
 from lab.ctr.evaluation.scoring import ClickResults
-from lab.ctr.figures import model_inputs
-from lab.ctr.figures import score_charts
-from lab.ctr.figures import trial_charts
+from lab.ctr.figures import model_inputs, score_charts, trial_charts
 from lab.ctr.figures.score_tables import click_scores, scores_within_tests
 from lab.dashboard.address import choice
 from lab.dashboard.results import REFERENCE, experiment, show_panels
@@ -16,10 +14,7 @@ from lab.dashboard.widgets import chart, download, drill_down, plain
 from lab.plotting.numbers import number
 from lab.plotting.styles import title_of
 from lab.thesis import registry
-from lab.thesis.chapter5 import frequency
-from lab.thesis.chapter5 import lineup
-from lab.thesis.chapter5 import model_scores
-from lab.thesis.chapter5 import position
+from lab.thesis.chapter5 import frequency, lineup, model_scores, position
 
 VIEWS = ("Frequency", "Segments", "Calibration")
 

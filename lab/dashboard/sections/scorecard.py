@@ -8,8 +8,7 @@ import streamlit as st
 from lab.dashboard.results import REFERENCE, choose_source, outcome_of
 from lab.dashboard.widgets import download, row
 from lab.thesis.presets import find_preset
-from lab.thesis.report import claims
-from lab.thesis.report import scorecard_html
+from lab.thesis.report import claims, scorecard_html
 from lab.thesis.report.glossary import HOW_TO_READ
 
 

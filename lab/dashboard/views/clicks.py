@@ -8,9 +8,7 @@ from lab.dashboard.address import choice
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import saved_runs
 from lab.dashboard.results import OWN, REFERENCE, choose_source, has_own, show_panels
-from lab.dashboard.sections import breakdowns
-from lab.dashboard.sections import headline_duel
-from lab.dashboard.sections import playground
+from lab.dashboard.sections import breakdowns, headline_duel, playground
 from lab.dashboard.widgets import heading, row
 from lab.storage.runs import COMPARISON
 from lab.thesis import registry

@@ -5,8 +5,7 @@ import streamlit as st
 from lab.dashboard.address import choice
 from lab.dashboard.models import choose_runs, latest_own, saved_runs
 from lab.dashboard.results import REFERENCE, choose_source, has_own, show_panels
-from lab.dashboard.sections.words import query_box
-from lab.dashboard.sections.words import typo_scores
+from lab.dashboard.sections.words import query_box, typo_scores
 from lab.dashboard.widgets import heading, row
 from lab.storage.runs import VECTORS
 from lab.thesis import registry

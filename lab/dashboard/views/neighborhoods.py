@@ -8,8 +8,7 @@ import streamlit as st
 from lab.dashboard.address import choice, typed
 from lab.dashboard.messages import for_page
 from lab.dashboard.models import choose_runs, describe, shown_words, vectors_of
-from lab.dashboard.sections.words import explore
-from lab.dashboard.sections.words import likely_corrections
+from lab.dashboard.sections.words import explore, likely_corrections
 from lab.dashboard.sections.words.typed_words import one_word
 from lab.dashboard.widgets import download, heading, pick_row, plain, row
 from lab.plotting.styles import color

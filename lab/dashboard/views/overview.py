@@ -1,9 +1,7 @@
 """One query through the whole lab, the main findings in plain words, and the thesis's claims against our results."""
 
 from lab.dashboard.frame import is_complete, offer_training
-from lab.dashboard.sections import finding_cards
-from lab.dashboard.sections import live
-from lab.dashboard.sections import scorecard
+from lab.dashboard.sections import finding_cards, live, scorecard
 from lab.dashboard.widgets import heading
 
 heading("Embedding Lab", "Word embeddings for web search and advertising, after B. Edizel's 2019 thesis")

@@ -3,8 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lab.dashboard import tasks
-from lab.dashboard import uploads
+from lab.dashboard import tasks, uploads
 from lab.dashboard.address import choice
 from lab.dashboard.forms import text_column, train_form
 from lab.dashboard.widgets import chart, heading

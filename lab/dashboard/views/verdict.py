@@ -9,9 +9,7 @@ from lab.dashboard.frame import view
 from lab.dashboard.results import choose_source, experiment, outcome_of
 from lab.dashboard.widgets import chart, heading, plain, row, stop
 from lab.thesis import registry
-from lab.thesis.report import claims
-from lab.thesis.report import scorecard_html
-from lab.thesis.report import verdict_charts
+from lab.thesis.report import claims, scorecard_html, verdict_charts
 from lab.thesis.report.glossary import HOW_TO_READ
 
 heading("Verdict", "One claim of the scorecard, and the differences that decided it")

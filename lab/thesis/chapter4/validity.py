@@ -18,9 +18,9 @@ Ranks = Mapping[str, Sequence[pd.DataFrame]]
 
 
 def ranks_by_seed(runs: Runs, pairs: pd.DataFrame) -> dict[str, list[pd.DataFrame]]:
-    """The yardstick has no seed, so its one result stands against each of the reference's."""
+    """The edit-distance baseline has no seed, so its one result stands against each of the reference's."""
     ranks = {name: [ranks_job(run, pairs).run().table("ranks") for run in seeds] for name, seeds in runs.items()}
-    corrected = ranks_job(runs[REFERENCE][0], pairs, yardstick=True).run().table("ranks")
+    corrected = ranks_job(runs[REFERENCE][0], pairs, by_edit_distance=True).run().table("ranks")
     return ranks | {EDIT_DISTANCE: [corrected] * len(runs[REFERENCE])}
 
 

@@ -26,18 +26,19 @@ def named_pairs(name: str) -> pd.DataFrame:
     return read_misspellings(name)
 
 
-def ranks_job(run: Run, pairs: pd.DataFrame, yardstick: bool = False) -> Job:
-    rank = rank_by_edit_distance if yardstick else rank_corrections
-    model = table_checksum(run.table("vocabulary")) if yardstick else run.id  # runs share the yardstick
+def ranks_job(run: Run, pairs: pd.DataFrame, by_edit_distance: bool = False) -> Job:
+    rank = rank_by_edit_distance if by_edit_distance else rank_corrections
+    model = table_checksum(run.table("vocabulary")) if by_edit_distance else run.id  # the baseline needs only words
     recipe = Recipe(rank.__name__, RESULT, rank.__name__, VERSION, {}, {"model": model, "pairs": table_checksum(pairs)})
     return Job(recipe, lambda: Contents(tables={"ranks": rank(from_run(run), pairs)}))
 
 
 def ranks_of(runs: Mapping[str, Run], source: str = TEST_PAIRS) -> dict[str, pd.DataFrame]:
-    """Each run's ranks of the pairs, then the yardstick's over the first run's vocabulary."""
+    """Each run's ranks of the pairs, then edit distance's over the first run's vocabulary."""
     pairs = named_pairs(source)
     ranks = {name: ranks_job(run, pairs).run().table("ranks") for name, run in runs.items()}
-    return ranks | {EDIT_DISTANCE: ranks_job(next(iter(runs.values())), pairs, yardstick=True).run().table("ranks")}
+    baseline = ranks_job(next(iter(runs.values())), pairs, by_edit_distance=True)
+    return ranks | {EDIT_DISTANCE: baseline.run().table("ranks")}
 
 
 def preset_ranks(preset: Preset, *names: str) -> dict[str, pd.DataFrame]:

@@ -88,7 +88,8 @@ def test_a_users_text_stays_text():
     rows = example_rows()
     rows["Search term"] = "=1+1 </script><b>x " + rows["Search term"]
     rows["Ad group"] = "{=2+2}<i>" + rows["Ad group"]
-    review_of(rows, "review.html")
+    in_notebook = review_of(rows, "review.html")._repr_html_()
+    assert "per conversion" in in_notebook and "&lt;b&gt;x" in in_notebook and "<b>x " not in in_notebook
     page = Path("review.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;x" in page and "<b>x " not in page and "}<i>" not in page
     review_of(rows, "review.xlsx")
@@ -119,6 +120,12 @@ def test_a_bad_name_or_target_is_refused_before_the_work(cli):
     assert ".html" in cli("ctr", "terms", "missing.csv", "--out", "review.pdf")[2]
     assert "--target-cpa must be" in cli("ctr", "terms", "missing.csv", "--target-cpa", "0")[2]
     assert "not both" in cli("ctr", "terms", "missing.csv", "--vectors", "mine", "--no-vectors")[2]
+
+
+@pytest.mark.parametrize("wrong", [{"log": 3}, {"log": None}, {"out": 3}, {"vectors": 3}, {"columns": "query"}])
+def test_a_wrong_kind_of_argument_is_refused(wrong):
+    with pytest.raises(lab.LabError):
+        review_of(**{"log": EXAMPLE} | wrong)
 
 
 def test_the_maps_circles_have_areas_as_the_spend_and_do_not_overlap():

@@ -7,8 +7,7 @@ import pytest
 import lab
 from lab.thesis import registry
 from lab.thesis.declaration import Claim, Evidence
-from lab.thesis.report import claims
-from lab.thesis.report import scorecard_html
+from lab.thesis.report import claims, scorecard_html
 
 
 def judged_by(*verdicts, name="policy", percent=False):
@@ -83,3 +82,9 @@ def test_the_scorecard_can_be_left_out_of_a_report_on_a_run(cli, simulated_log):
     assert "Click models on log" in body and "thesis" not in body and "Provenance" not in body
     code, _, said = cli("report", "--out", "b.html", "--no-scorecard")
     assert code == 2 and "Give a --run" in said
+
+
+@pytest.mark.parametrize("wrong", [{"out": None}, {"preset": 3}, {"runs": 3}, {"runs": [3]}])
+def test_a_wrong_kind_of_argument_is_refused(wrong):
+    with pytest.raises(lab.LabError):
+        lab.write_report(**{"out": "report.html"} | wrong)

@@ -9,11 +9,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
-from streamlit.testing.v1 import AppTest
+from driving import open_page
 
 import lab
-from lab.dashboard.frame import view
-from lab.storage.paths import bundled
 from lab.thesis import registry
 from lab.thesis.presets import find_preset
 from lab.thesis.report import claims
@@ -68,14 +66,6 @@ def assert_shows(traces, layout, printed):
                 assert read == pytest.approx(value, abs=0.051 if unit else 0.00051)
 
 
-def open_page(page, address):
-    app = AppTest.from_file(bundled("app.py"), default_timeout=300)
-    app.switch_page(str(view(page)))
-    app.query_params.update(address)
-    assert not app.run().exception and not app.error
-    return app
-
-
 def test_the_reference_results_judge_every_claim():
     declared = [claim for experiment in registry.experiments().values() for claim in experiment.claims]
     card = claims.scorecard(registry.shipped)
@@ -85,12 +75,12 @@ def test_the_reference_results_judge_every_claim():
 
 
 def test_each_verdict_of_the_app_opens_on_its_differences(source):
-    overview = open_page("overview", {"results": source})
+    overview = open_page("overview", results=source)
     links = links_in("".join(html.proto.body for html in overview.get("html") if "verdict?" in html.proto.body))
     assert len(links) == len(claims_of(source)) >= 15
     for link, printed in links.items():
         address = urlsplit(link)
-        page = open_page(address.path, dict(parse_qsl(address.query)))
+        page = open_page(address.path, **dict(parse_qsl(address.query)))
         first = json.loads(page.get("plotly_chart")[0].proto.spec)
         assert not page.warning
         assert ("full preset" in first["layout"]["title"]["text"]) == (source == "Reference")
@@ -112,5 +102,5 @@ def test_each_verdict_of_the_report_opens_on_its_differences(source):
 
 
 def test_a_link_to_a_claim_that_is_not_there_says_so():
-    assert "no-such-claim" in open_page("verdict", {"claim": "no-such-claim"}).warning[0].value.replace("\\", "")
-    assert "none of the scorecard's experiments" in open_page("verdict", {"results": "Your runs"}).info[0].value
+    assert "no-such-claim" in open_page("verdict", claim="no-such-claim").warning[0].value.replace("\\", "")
+    assert "none of the scorecard's experiments" in open_page("verdict", results="Your runs").info[0].value
