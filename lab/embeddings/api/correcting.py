@@ -105,9 +105,9 @@ def misspell(
 ) -> pd.DataFrame:
     """A generated set as MOE trains on it: `misspelling`, `correction` and how often it was drawn, `count`."""
     Training(min_count=min_count, seed=seed)
-    source = find_corpus(corpus)
     if out is not None:
         _check_not_read(check_writable(as_path(out)), [*listed(corpus), misspellings])
+    source = find_corpus(corpus)
     errors = _errors(misspellings)
     text = encode(source.lines(), min_count, f"The text {source.name}", contexts=False)
     drawn = [(typed, text.words[row]) for typed, row in generate(errors, text.words, text.counts.tolist(), seed)]

@@ -8,10 +8,10 @@ from lab.errors import LabError, warn
 # The kernel is a second copy of these classes' equations, so it may stand in for them only while nobody has edited
 # them. After a change to a method's code, make the kernel agree, and put the checksum here that the tests ask for.
 MIRRORED = {
-    "skipgram": "c2a706f1a92609d0",
-    "subword": "04b8935e32e29cc0",
-    "word2vec-pi": "5f96703b4d135366",
-    "moe": "bf897e5983b5ef44",
+    "skipgram": "d30dff09ce48e1ee",
+    "subword": "9c4554f7426674a2",
+    "word2vec-pi": "de4d482737651f94",
+    "moe": "0956a67650f973cb",
 }
 
 

@@ -13,16 +13,6 @@ from typing import Any
 _HERE = Path(__file__).parent
 _BOOKKEEPING = ("__slotnames__", "__annotations__", "__doc__")  # Python adds the first two when they are first needed
 
-# Stored runs know the unedited methods by these checksums. Without them, every user would have to train again.
-_STORED_AS = {
-    "d30dff09ce48e1ee": "c2a706f1a92609d0",  # skipgram
-    "9c4554f7426674a2": "04b8935e32e29cc0",  # subword
-    "de4d482737651f94": "5f96703b4d135366",  # word2vec-pi
-    "0956a67650f973cb": "bf897e5983b5ef44",  # moe
-    "2a3ef7dadc6be5d9": "9366d84b757b4761",  # word2vec
-    "68b60d9cf5445e97": "711f3a8be22c41e9",  # fasttext
-}
-
 _syntax: dict[type, str] = {}  # of the file of each of the lab's own methods
 _at_import: dict[type, list[Any]] = {}  # the members of those methods and of their parents
 
@@ -48,8 +38,7 @@ def code_checksum(method: Any) -> str | None:
     if own_attributes or not all(map(_is_as_imported, classes)):
         return None
     syntax = "".join(_syntax.get(parent, "") for parent in classes)
-    checksum = hashlib.sha256(syntax.encode()).hexdigest()[:16]
-    return _STORED_AS.get(checksum, checksum)
+    return hashlib.sha256(syntax.encode()).hexdigest()[:16]
 
 
 def syntax_of(source: str) -> str:

@@ -69,7 +69,7 @@ def test_neighborhood_scores_are_those_of_the_neighbor_lists(topic_run):
     assert neighborhoods.pairs_behind(ranks)["model"].fillna(0).tolist() == [*expected, 0]
 
 
-def test_the_yardstick_counts_a_swap_as_one_edit_and_breaks_ties_by_frequency():
+def test_the_baseline_counts_a_swap_as_one_edit_and_breaks_ties_by_frequency():
     pairs = pd.DataFrame({"misspelling": ["teh", "teh"], "correction": ["the", "ten"]})
     ranks = neighborhoods.rank_by_edit_distance(vectors(of=[1], the=[1], ten=[1]), pairs)
     assert ranks["above"].tolist() == [0, 1]

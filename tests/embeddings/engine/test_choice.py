@@ -8,7 +8,7 @@ import pytest
 
 import lab
 from lab.embeddings.engine.choice import MIRRORED, choose_engine
-from lab.embeddings.methods import METHODS, configure
+from lab.embeddings.methods import METHODS, configure, edits
 from lab.embeddings.methods.edits import code_checksum
 
 
@@ -77,10 +77,18 @@ def test_each_engine_has_a_run_of_its_own(cli, topic_file, home):
     assert sorted(engines) == ["compiled", "torch"]
 
 
+@pytest.mark.parametrize("name", ["skipgram", "fasttext", "word2vec_pi", "moe"])
+def test_comments_and_docstrings_are_no_part_of_a_checksum(name):
+    source = (Path(edits.__file__).parent / f"{name}.py").read_text(encoding="utf-8")
+    annotated = source.replace(":\n    name =", ':  # mine\n    """My notes."""\n\n    name =') + "# The end.\n"
+    assert edits.syntax_of(annotated) == edits.syntax_of(source) != edits.syntax_of(source + "mine = 1")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "engine"),
     [
-        ('"""', '# A comment.\n\n"""My notes. ', "compiled"),
+        ("\nclass ", "\n# A comment.\nclass ", "compiled"),
         ('"uniform", "harmonic")', '"uniform", "harmonic", "mine")', "torch"),
     ],
 )
