@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from lab.checks import check_range
-from lab.ctr.api.modelling import check_outputs, log_name
+from lab.ctr.api.logs import check_outputs, log_name
 from lab.ctr.logs.click_table import ColumnMap, Table, open_table
 from lab.embeddings.api.querying import Model, load_vectors
 from lab.embeddings.pretrained.distilling import more_vectors

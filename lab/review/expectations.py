@@ -9,9 +9,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from lab.ctr.baselines.no_text import train_no_text
 from lab.ctr.logs.splits import for_training, query_folds
-from lab.ctr.models.no_text import NoTextModel
+from lab.ctr.models.no_text import NoTextModel, train_no_text
 
 FOLDS = 5
 USUAL_VARIANCE = 0.15  # of queries' rates, relative to their mean. It only sets weights, so a rough value will do.

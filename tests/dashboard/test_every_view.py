@@ -63,6 +63,7 @@ def models_that_know_no_word():
 
 
 @pytest.mark.parametrize("fill", [no_runs, example_files, one_row_tables, models_that_know_no_word])
+@pytest.mark.slow
 def test_no_view_crashes(fill, monkeypatch):
     address = fill() | {"results": "Your runs"}
     if Path("subword").exists():

@@ -25,6 +25,7 @@ def holding(log, *terms):
     return log[np.any([padded.str.contains(f" {term} ") for term in terms], axis=0)]
 
 
+@pytest.mark.slow
 def test_an_account_without_real_differences_gets_almost_no_clear_finding(shop, shop_vectors):
     with_findings = 0
     for seed in range(12):

@@ -31,6 +31,7 @@ def flagged(log):
     return words.loc[words["review"] != ""].set_index("term")["review"].to_dict()
 
 
+@pytest.mark.slow
 def test_logs_without_effects_rarely_have_any_finding():
     findings = [len(flagged(made_up_log(seed, spread=spread))) for seed in range(4) for spread in (0.2, 1.5)]
     assert np.count_nonzero(findings) <= 1

@@ -5,6 +5,7 @@ Frequencies are on the Zipf scale, the log₁₀ of a word's uses in a billion: 
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,7 @@ class Languages:
         if not words:
             return set()
         others = sorted({*WIDESPREAD, *self.foreign.values()} - {self.main})
-        elsewhere = _zipf(pd.Index(list(words)), others, _whole_list).max(axis=1)
+        elsewhere = _zipf(pd.Index(list(words)), others, _listed_words).max(axis=1)
         at_home = _zipf_at_home(elsewhere.index, self.main)
         return set(elsewhere.index[(elsewhere >= RAREST) & (elsewhere >= at_home + 1)])
 
@@ -85,9 +86,11 @@ def _common_words(language: str) -> Bands:
     return wordfreq.get_frequency_list(language, "small")
 
 
-def _whole_list(language: str) -> Bands:
-    """It is read and not kept, for it is large."""
-    return wordfreq.read_cBpack(wordfreq.available_languages()[language])
+@cache
+def _listed_words(language: str) -> Bands:
+    """Down to `RAREST`. The rest of the list is large, so it is not kept."""
+    bands = wordfreq.read_cBpack(wordfreq.available_languages()[language])
+    return bands[: round(100 * (9 - RAREST)) + 1]
 
 
 def _zipf(words: pd.Index, languages: Iterable[str], bands_of: Callable[[str], Bands]) -> pd.DataFrame:
