@@ -52,10 +52,8 @@ def samples(tmp_path_factory):
     ("name", "read"),
     [(f"vectors.{suffix}", lab.load) for suffix in ("vec", "bin", "parquet")]
     + [(f"clicks.{suffix}", read_clicks) for suffix in ("csv", "xlsx", "parquet", "csv.gz")]
-    + [
-        (name, globals()[f"read_{name[:-4]}"])
-        for name in ("misspellings.csv", "similarity.csv", "analogies.txt")
-    ],
+    + [("misspellings.csv", read_misspellings), ("similarity.csv", read_similarity)]
+    + [("analogies.txt", read_analogies)],
 )
 @reusing_the_folder
 @given(DAMAGE)
@@ -86,6 +84,7 @@ def capped(limit, size, *arguments):
         "train skipgram demo --dim 10000000",
     ],
 )
+@pytest.mark.slow
 def test_what_is_past_a_limit_is_refused_in_little_memory(command):
     Path("header.vec").write_text("1000000000000 300\na 1\n")
     Path("bomb.gz").write_bytes(gzip.compress(b"a " * (1 << 23)) * 200)  # 3.4 GB
@@ -97,6 +96,7 @@ def test_what_is_past_a_limit_is_refused_in_little_memory(command):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="caps file sizes as POSIX does")
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_earlier_run_whole_and_the_next_command_works(topic_file, topic_run, tmp_path):
     shutil.copytree(topic_run, "run")
     ended = capped("RLIMIT_FSIZE", 4096, "train", "skipgram", topic_file, "--sample", 0, "--epochs", 1, "--out", "run")

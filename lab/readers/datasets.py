@@ -74,7 +74,7 @@ def lacks(dataset: str) -> str:
 
 
 def fetch(wanted: list[File]) -> list[Path]:
-    """The files' places on this machine. Those that are missing or damaged are fetched first."""
+    """The files' paths on this machine. Those that are missing or damaged are fetched first."""
     import pooch
 
     pooch.get_logger().setLevel(logging.WARNING)
@@ -112,7 +112,7 @@ def _retrieve(file: File) -> None:
             file.local.parent.rmdir()
         response = getattr(error, "response", None)
         if not isinstance(error, OSError):
-            cause = "its checksum is not the catalog's"
+            cause = "its checksum is not the expected one"
         elif response is not None:
             cause = f"the server answered {response.status_code}"
         else:

@@ -16,16 +16,16 @@ import pandas as pd
 import smart_open
 import webencodings
 
-from lab.errors import LabError
-from lab.storage.paths import PathLike
+from lab.errors import LabError, warn
+from lab.storage.paths import PathLike, as_path
 
 MAX_BYTES = 1 << 30  # of one file once unpacked: it is read into memory whole
 WHOLE_BYTES = 32 << 20
 MAX_EXPANSION, FREE_BYTES = 200, 64 << 20  # text packs to about a fifth; a small file may pack to anything
 
 
-def existing_file(place: PathLike) -> Path:
-    path = Path(place).expanduser()
+def existing_file(given: PathLike) -> Path:
+    path = as_path(given)
     if path.is_dir():
         raise LabError(f"{path} is a folder, and a file is needed here.")
     if not path.is_file():
@@ -35,9 +35,9 @@ def existing_file(place: PathLike) -> Path:
     return path
 
 
-def read_text(place: PathLike) -> str:
+def read_text(given: PathLike) -> str:
     """The text of a plain or compressed file, with every line ending in `\\n`."""
-    path = existing_file(place)
+    path = existing_file(given)
     text = _decoded(path)
     if text[:200].lstrip().lower().startswith(("<!doctype html", "<html")):
         raise LabError(f"{path} is a web page, not data. If it was downloaded, fetch the raw file instead.")
@@ -49,13 +49,15 @@ def _decoded(path: Path) -> str:
         data = file.read()
     unreadable = LabError(f"{path} is not a text file in an encoding that the lab reads. Save it as UTF-8 text.")
     try:
-        text, _ = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True))
+        text, encoding = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True))
     except LookupError as error:  # the two libraries name Thai's Windows-874 differently
         raise unreadable from error
     if "\0" in text:
         raise unreadable
     if not text.strip():
         raise LabError(f"{path} is empty.")
+    if not encoding.name.startswith("utf"):
+        warn(f"{path} is not UTF-8, and was read as {encoding.name}. If a letter or a £ looks wrong, save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,4 +1,4 @@
-"""What each reader used and dropped. The tallies go to the logger `lab`, where a command or a page collects them."""
+"""What each reader used and dropped. The counts go to the logger `lab`, where a command or a page collects them."""
 
 import logging
 import threading
@@ -30,7 +30,7 @@ class _Collector(logging.Handler):
 
 @contextmanager
 def collecting_row_counts() -> Iterator[list[str]]:
-    """Collects what this thread's readers report."""
+    """Collects the messages of this thread's readers."""
     collector = _Collector()
     _logger.setLevel(logging.INFO)
     _logger.addHandler(collector)

@@ -18,7 +18,7 @@ from safetensors import SafetensorError, safe_open
 from lab.errors import LabError, warn
 from lab.storage.building import Job
 from lab.storage.outputs import replacing
-from lab.storage.paths import PathLike, home
+from lab.storage.paths import PathLike, as_path, home
 from lab.storage.runs import ONCE, take_name
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ def run_together(plan: Callable[[Cluster | None], Job], out: PathLike | None, de
             recipe = replace(recipe, inputs=recipe.inputs | {ONCE: str(first_number)})
         cluster.agree("settings or inputs", int(recipe.key, 16))
         job = replace(plan(cluster), recipe=recipe)
-        path = recipe.path if out is None else Path(out).expanduser().resolve()
+        path = recipe.path if out is None else as_path(out).resolve()
         if not cluster.gather(out is None and job.done)[0]:
             job.build() if cluster.rank else job.run(out)
             cluster.gather(0)  # the run is written

@@ -18,7 +18,7 @@ CONTENTS = {"sample/a b.txt": b"first file\n", "sample/c.txt": b"second file\n"}
 
 @pytest.fixture
 def served(tmp_path, monkeypatch):
-    """The catalog is one small dataset. Yields the served folder, its address, and the paths that were asked for."""
+    """Only one small dataset is listed. Yields the served folder, its address, and the paths that were asked for."""
     folder, asked = tmp_path / "served", []
     (folder / "sample").mkdir(parents=True)
 

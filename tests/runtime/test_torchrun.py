@@ -45,6 +45,7 @@ def killed_and_resumed(home, *arguments):
     return Path("together")
 
 
+@pytest.mark.slow
 @on_linux
 def test_vectors(home):
     settings = {"dim": 24, "epochs": 8, "sample": 1e-3}
@@ -59,6 +60,7 @@ def test_vectors(home):
     assert processes_agree > seeds_agree - 0.05 > 0.6
 
 
+@pytest.mark.slow
 @on_linux
 @pytest.mark.parametrize("name", ["deep-char-pos", "deep-word-pos"])
 def test_a_matcher_over_shards(name, home, simulated_log, monkeypatch):
@@ -94,6 +96,7 @@ def test_a_model_that_cannot_be_shared_out_says_so(monkeypatch, simulated_log):
         lab.train("word2vec", "tiny")
 
 
+@pytest.mark.slow
 @on_linux
 def test_a_class_of_ones_own_gives_all_processes_one_run(topic_file):
     Path("mine.py").write_text(

@@ -112,6 +112,7 @@ def test_a_later_command_clears_a_killed_ones_draft_and_spares_a_living_ones(cli
 
 
 @posix
+@pytest.mark.slow
 def test_ctrl_c_inside_the_database_ends_quietly(log):
     script = """
 import os, signal, threading, lab.cli, lab.ctr.logs.sharding as sharding

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +12,10 @@ import pandas as pd
 import pytest
 
 import lab
+from lab.readers.lists.similarity_lists import read_similarity
+from lab.readers.tables.opening import read_table
+from lab.readers.tables.writing import check_writable
+from lab.readers.text.corpora import find_corpus
 from lab.storage.building import Job
 from lab.storage.runs import VECTORS, Contents, Recipe, open_run
 
@@ -65,9 +71,23 @@ def test_a_failed_write_leaves_the_earlier_run_and_nothing_else(tmp_path, monkey
     assert open_run("out", VECTORS).array("x") == 1
 
 
+def kill_while_replacing(path):
+    """A process that replaces the folder `path` dies just before it puts the new one in its place."""
+    script = f"""
+import os, sys, pathlib
+from lab.storage.drafts import draft_folder, put_in_place
+sys.addaudithook(lambda event, args: event == "os.rename" and args[0].endswith("new") and os._exit(9))
+path = pathlib.Path({str(path)!r})
+with draft_folder(path) as folder:
+    (folder / "new").mkdir()
+    put_in_place([folder / "new"], [path])
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9
+
+
 def test_what_a_killed_process_left_is_ignored_and_then_removed(home):
-    leftover = job().recipe.path.with_name(f".{job().recipe.path.name}.1234abcd.draft")
-    leftover.mkdir(parents=True)
+    kill_while_replacing(job().recipe.path)
+    (leftover,) = (home / "runs").iterdir()
     assert lab.list_runs().empty
     job().run()
     assert not leftover.exists()
@@ -104,10 +124,37 @@ def test_runs_are_removed_by_name_and_nothing_else_is(cli, home):
     assert list((home / "runs").iterdir()) == [second.path] and (home / "keep").is_dir()
 
 
-def test_a_kill_between_the_two_renames_loses_no_run(tmp_path):
-    job(1.0).run("out")
-    (tmp_path / "out").rename(tmp_path / ".out.1234abcd.old")
+@pytest.mark.parametrize("other_work_first", [False, True])
+def test_a_kill_between_the_two_renames_loses_no_run(other_work_first):
+    path = job(1.0).run("out").path
+    kill_while_replacing(path)
+    assert not path.exists()
+    if other_work_first:
+        job(2.0).run()
+        assert not list(Path().glob(".*"))
     assert open_run("out", VECTORS).array("x") == 1
+
+
+@pytest.mark.parametrize("wrong", [3, None, ["toy"]])
+@pytest.mark.parametrize("function", [open_run, lambda wrong: read_table(wrong, []), read_similarity, check_writable])
+def test_a_wrong_kind_of_argument_is_named(function, wrong):
+    with pytest.raises(lab.LabError, match="A name or a path is needed"):
+        function(wrong)
+
+
+def test_any_object_with_fspath_is_a_path():
+    class Opened:
+        def __init__(self, path):
+            self.path = path
+
+        def __fspath__(self):
+            return str(self.path)
+
+    run = job().run()
+    Path("words.csv").write_text("text\nred shoe\n")
+    assert open_run(Opened(run.path)).id == open_run(Opened("toy")).id == run.id
+    assert list(find_corpus(Opened("words.csv"), "text").lines()) == ["red shoe"]
+    assert lab.remove_runs(Opened(run.path)) == [run.path]
 
 
 def test_the_same_run_started_twice_is_built_once():

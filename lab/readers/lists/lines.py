@@ -16,7 +16,7 @@ from lab.readers.row_counts import log_row_counts
 from lab.readers.tables.formulas import unescaped
 from lab.readers.tables.opening import read_parquet
 from lab.readers.tables.workbooks import read_sheets
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 HEADER_WITHIN = 50  # lines of titles and notes may stand above a header
 _HEADER = re.compile(r"\b(words?|w\d|word\d|wort\d?|term\d?|first|score|rating|mean|sim\w*|analog\w*|a\W+b)\b")
@@ -27,12 +27,12 @@ Lines = list[tuple[int, str]]  # each with its number
 Rows = list[tuple[int, list[str]]]  # each line's number and cells
 
 
-def is_built_in(place: WordList, names: Collection[str]) -> bool:
-    return isinstance(place, str) and place in names and not Path(place).is_file()
+def is_built_in(given: WordList, names: Collection[str]) -> bool:
+    return isinstance(given, str) and given in names and not Path(given).is_file()
 
 
-def name_of(place: WordList) -> str:
-    return "The table" if isinstance(place, pd.DataFrame) else str(place)
+def name_of(given: WordList) -> str:
+    return "The table" if isinstance(given, pd.DataFrame) else str(as_path(given))
 
 
 def is_number(cell: str) -> bool:
@@ -43,21 +43,21 @@ def cell_at(cells: list[str], column: int) -> str:
     return cells[column] if column < len(cells) else ""
 
 
-def read_lines(place: WordList, built_in: Collection[str]) -> Lines:
+def read_lines(given: WordList, built_in: Collection[str]) -> Lines:
     """The lines that are neither blank nor comments, in Unicode form NFC. They keep their letter case."""
-    text = unicodedata.normalize("NFC", _text(place, built_in)).replace("\u00a0", " ")
+    text = unicodedata.normalize("NFC", _text(given, built_in)).replace("\u00a0", " ")
     numbered = enumerate(text.split("\n"), 1)
     filled = [(number, line.strip(" ")) for number, line in numbered if line.strip(',;\t|" ')]
     return [(number, line) for number, line in filled if not line.lstrip('"\t').startswith(("#", "```"))]
 
 
-def _text(place: WordList, built_in: Collection[str]) -> str:
+def _text(given: WordList, built_in: Collection[str]) -> str:
     """A table of any kind becomes text with tabs."""
-    if isinstance(place, pd.DataFrame):
-        return place.to_csv(sep="\t", index=False, header=not isinstance(place.columns, pd.RangeIndex))
-    if is_built_in(place, built_in):
-        return text_of(str(place))
-    path = existing_file(place)
+    if isinstance(given, pd.DataFrame):
+        return given.to_csv(sep="\t", index=False, header=not isinstance(given.columns, pd.RangeIndex))
+    if is_built_in(given, built_in):
+        return text_of(str(given))
+    path = existing_file(given)
     if path.suffix.lower() == ".parquet":
         return _text(read_parquet(path), built_in)
     if path.suffix.lower() == ".xlsx":
@@ -76,7 +76,7 @@ def _workbook_text(path: Path) -> str:
     return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for cells in rows)
 
 
-def split_cells(place: WordList, lines: Lines, width: int) -> Rows:
+def split_cells(given: WordList, lines: Lines, width: int) -> Rows:
     """Split by the separator that gives most lines at least `width` cells. Empty columns and totals are left out."""
 
     def wide_lines(separator: str) -> int:
@@ -91,7 +91,7 @@ def split_cells(place: WordList, lines: Lines, width: int) -> Rows:
         del rows[0]
     while len(rows) > 1 and _is_total(rows[-1][1], rows[0][1], width):
         number, _ = rows.pop()
-        warn(f"{name_of(place)}: left out line {number}, which is a total or has no words.")
+        warn(f"{name_of(given)}: left out line {number}, which is a total or has no words.")
     return rows
 
 
@@ -125,19 +125,19 @@ def without_index(rows: Rows, width: int) -> Rows:
     return [(number, cells[1:]) for number, cells in rows]
 
 
-def report(place: WordList, built_in: Collection[str], used: int, dropped: dict[str, int], unit: str) -> None:
-    if not is_built_in(place, built_in):
-        log_row_counts(name_of(place), used, dropped, unit)
+def log_counts(given: WordList, built_in: Collection[str], used: int, dropped: dict[str, int], unit: str) -> None:
+    if not is_built_in(given, built_in):
+        log_row_counts(name_of(given), used, dropped, unit)
 
 
-def malformed(place: WordList, number: int, expected: str) -> LabError:
-    return LabError(f"{name_of(place)}, line {number}: expected {expected}. Correct or remove the line.")
+def malformed(given: WordList, number: int, expected: str) -> LabError:
+    return LabError(f"{name_of(given)}, line {number}: expected {expected}. Correct or remove the line.")
 
 
 def records(
-    place: WordList, rows: Rows, parse: Callable[[list[str]], list[str] | None], form: str
+    given: WordList, rows: Rows, parse: Callable[[list[str]], list[str] | None], form: str
 ) -> dict[int, list[str]]:
-    """Each line's record. Titles and a header may come first; a line there that may be a broken record is reported."""
+    """Each line's record. Titles and a header may come first; one that may be a broken record gets a warning."""
     found: dict[int, list[str]] = {}
     doubtful = []
     for number, cells in rows:
@@ -145,9 +145,9 @@ def records(
         if record:
             found[number] = record
         elif found:
-            raise malformed(place, number, form)
+            raise malformed(given, number, form)
         elif len(cells) > 1 and not _HEADER.search(" ".join(cells).lower().replace("_", "")):
             doubtful.append(number)
     if found and doubtful:
-        warn(f"{name_of(place)}, line {doubtful[-1]} is not {form}, so it counts as a title or a header.")
+        warn(f"{name_of(given)}, line {doubtful[-1]} is not {form}, so it counts as a title or a header.")
     return found

@@ -7,8 +7,21 @@ import pandas as pd
 
 from lab.errors import LabError, warn
 from lab.readers.lists import codespell
-from lab.readers.lists import lines as rows
-from lab.readers.lists.lines import Lines, Rows, WordList, cell_at
+from lab.readers.lists.lines import (
+    HEADER_WITHIN,
+    Lines,
+    Rows,
+    WordList,
+    cell_at,
+    is_built_in,
+    log_counts,
+    malformed,
+    name_of,
+    read_lines,
+    records,
+    split_cells,
+    without_index,
+)
 from lab.readers.lists.named import MISSPELLINGS
 from lab.readers.tables.opening import column_key
 from lab.readers.text.tokens import is_word, normalize
@@ -21,18 +34,18 @@ _TIMES = re.compile(r"\s*\*\s*\d+")  # `gitar*4` was seen four times
 Pair = tuple[str, str]
 
 
-def read_misspellings(place: WordList, *, keep_case: bool = False) -> pd.DataFrame:
+def read_misspellings(given: WordList, *, keep_case: bool = False) -> pd.DataFrame:
     """Distinct `misspelling`, `correction` pairs of single words, in lower case as training needs them."""
-    if rows.is_built_in(place, codespell.PARTS):
-        return pd.DataFrame(codespell.part(str(place)), columns=_COLUMNS)
-    if rows.is_built_in(place, [name + WITHOUT_TOEFL for name in codespell.PARTS]):
-        part = read_misspellings(str(place).removesuffix(WITHOUT_TOEFL))
+    if is_built_in(given, codespell.PARTS):
+        return pd.DataFrame(codespell.part(str(given)), columns=_COLUMNS)
+    if is_built_in(given, [name + WITHOUT_TOEFL for name in codespell.PARTS]):
+        part = read_misspellings(str(given).removesuffix(WITHOUT_TOEFL))
         toefl = read_misspellings("toefl-spell")
         return part[~part["misspelling"].isin(toefl["misspelling"])].reset_index(drop=True)
 
-    name = rows.name_of(place)
-    built_in = rows.is_built_in(place, MISSPELLINGS)
-    pairs = list(_pairs(place, rows.read_lines(place, MISSPELLINGS)))
+    name = name_of(given)
+    built_in = is_built_in(given, MISSPELLINGS)
+    pairs = list(_pairs(given, read_lines(given, MISSPELLINGS)))
     if not built_in:  # a benchmark is of single words only
         pairs = [words for pair in pairs for words in _differing_words(*pair)]
     usable = [pair for pair in pairs if _is_usable(*pair)]
@@ -46,7 +59,7 @@ def read_misspellings(place: WordList, *, keep_case: bool = False) -> pd.DataFra
     for wrong, right in usable:
         as_written.setdefault((normalize(wrong), normalize(right)), (wrong, right))
     reasons = {"not of two different single words": unusable, "repeated": len(usable) - len(as_written)}
-    rows.report(place, MISSPELLINGS, len(as_written), reasons, "pairs")
+    log_counts(given, MISSPELLINGS, len(as_written), reasons, "pairs")
     return pd.DataFrame(list(as_written.values() if keep_case else as_written), columns=_COLUMNS)
 
 
@@ -64,28 +77,28 @@ def _differing_words(typed: str, meant: str) -> list[Pair]:
     return [(wrong, right) for wrong, right in aligned if normalize(wrong) != normalize(right)] or [(typed, meant)]
 
 
-def _pairs(place: WordList, lines: Lines) -> Iterator[Pair]:
+def _pairs(given: WordList, lines: Lines) -> Iterator[Pair]:
     texts = [line.strip() for _, line in lines]
 
     def most_have(mark: str) -> bool:
         return 2 * sum(mark in text for text in texts) > len(texts)
 
     if most_have("->"):
-        for match in _matches(place, lines, r"(.*?)\s*->\s*(.*)", "`wrong->right`"):
+        for match in _matches(given, lines, r"(.*?)\s*->\s*(.*)", "`wrong->right`"):
             yield match[1], match[2].rstrip(", ")
     elif any(text.startswith("$") and is_word(text[1:]) for text in texts[:20]):
         yield from _under_headings(texts)
     elif most_have(":"):
-        for match in _matches(place, lines, r"(.*?)\s*:(.*)", "`right: wrong, wrong`"):
+        for match in _matches(given, lines, r"(.*?)\s*:(.*)", "`right: wrong, wrong`"):
             right = match[1]
             separators = "," if " " in right else r"[,\s]"
             forms = re.split(separators, _TIMES.sub("", match[2]))
             yield from ((wrong.strip(), right) for wrong in forms if wrong.strip())
     else:
-        yield from _two_columns(place, rows.split_cells(place, lines, 2))
+        yield from _two_columns(given, split_cells(given, lines, 2))
 
 
-def _matches(place: WordList, lines: Lines, pattern: str, form: str) -> Iterator[re.Match[str]]:
+def _matches(given: WordList, lines: Lines, pattern: str, form: str) -> Iterator[re.Match[str]]:
     """Titles may come first. After them, every line must match."""
     started = False
     for number, line in lines:
@@ -94,7 +107,7 @@ def _matches(place: WordList, lines: Lines, pattern: str, form: str) -> Iterator
             started = True
             yield match
         elif started:
-            raise rows.malformed(place, number, form)
+            raise malformed(given, number, form)
 
 
 def _under_headings(texts: list[str]) -> Iterator[Pair]:
@@ -106,9 +119,9 @@ def _under_headings(texts: list[str]) -> Iterator[Pair]:
             yield re.sub(r"\s+\d+$", "", text), right  # a count may follow
 
 
-def _two_columns(place: WordList, table: Rows) -> list[Pair]:
+def _two_columns(given: WordList, table: Rows) -> list[Pair]:
     """The misspelling first, unless a header says which column is which."""
-    for at, (_, header) in enumerate(table[: rows.HEADER_WITHIN]):
+    for at, (_, header) in enumerate(table[:HEADER_WITHIN]):
         wrong = [i for i, cell in enumerate(header) if column_key(cell) in _WRONG]
         right = [i for i, cell in enumerate(header) if column_key(cell) in _RIGHT]
         if wrong and right:
@@ -119,5 +132,5 @@ def _two_columns(place: WordList, table: Rows) -> list[Pair]:
         counted = len(cells) == 3 and cells[2].isdigit()
         return cells[:2] if len(cells) == 2 or counted else None
 
-    found = rows.records(place, rows.without_index(table, 2), pair, "a misspelling and its correction")
+    found = records(given, without_index(table, 2), pair, "a misspelling and its correction")
     return [(typed, meant) for typed, meant in found.values()]

@@ -1,4 +1,4 @@
-"""Word lists by name: those that pip installs, and those of the catalog."""
+"""Word lists by name: those that pip installs, and those that are downloaded as datasets."""
 
 import io
 import unicodedata

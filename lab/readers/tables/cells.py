@@ -15,6 +15,7 @@ _COMMA = r"[+-]?(?:(?:[1-9]\d{0,2}(?:\.\d{3})+|\d+)(?:,\d*)?|,\d+)(?:e[+-]?\d+)?
 _NUMERIC_DATE = re.compile(r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b")
 _WITH_HOUR = r"^(.+)\|(\d{1,2})$"  # 2026-05-01|13, in Microsoft's hourly reports
 _GAPS = ("", "-", "--", "–", "—", "n/a", "#n/a", "na", "nan", "null", "none", "(not set)")
+_WRONG_ENCODING = "If the file has a sign like £ there, its encoding was misread: save it as UTF-8. Else correct it."
 _SIGN = r"(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Ft|lei|Rs\.?|Rp|руб\.?|円|元)"
 _CURRENCY = regex.compile(rf"(?<=^\s*-?){_SIGN}(?=\s*[-\d.,])|(?<=\d\s*){_SIGN}(?=\s*$)")
 
@@ -38,7 +39,9 @@ def numbers(cells: pd.Series, source: str, *, whole: bool = False) -> np.ndarray
         text = text.str.removesuffix("%")
         point, comma = text.str.fullmatch(_POINT), text.str.fullmatch(_COMMA)
         if not (point | comma).all():
-            refuse(cells, ~(point | comma), source, "is not a number. Correct or remove the row.")
+            is_bad = ~(point | comma)
+            remedy = "Correct or remove the row." if text[is_bad].iloc[0].isascii() else _WRONG_ENCODING
+            refuse(cells, is_bad, source, f"is not a number. {remedy}")
         readings = []
         if point.all():
             readings.append(text.str.replace(",", "").astype(float).to_numpy() / scale)

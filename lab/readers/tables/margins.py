@@ -61,7 +61,9 @@ def count_closing_totals(rows: list[Row]) -> int:
         row = rows[start]
         name = label(row)
         has_gap = _lacks_a_cell(row, data)
-        if (has_gap and says_total(name)) or _holds_sums([row], data, least_terms, exactly=True):
+        if says_total(name) and (has_gap or _sums_every_count(row, data)):
+            return len(rows) - start
+        if _holds_sums([row], data, least_terms, exactly=True):
             return len(rows) - start
         if form and (has_gap or (says_total(name) and ":" in name)):
             # An account's totals also count the searches that the report does not list.
@@ -89,6 +91,14 @@ def _form(row: Row) -> str:
 def _lacks_a_cell(row: Row, data: Sequence[Row]) -> bool:
     gaps = [i for i, cell in enumerate(row) if not is_filled(cell)]
     return any(all(is_filled(other[i]) for other in data) for i in gaps)
+
+
+def _sums_every_count(row: Row, data: Sequence[Row]) -> bool:
+    """A small table may have only one column of counts. A search for `total` seldom has a capital and the sum too."""
+    counts = {i: count for i, cell in enumerate(row) if (count := _count(cell))}
+    if not counts or label(row).islower():
+        return False
+    return all(sum(_terms_within(count, (other[i] for other in data))) == count for i, count in counts.items())
 
 
 def _holds_sums(totals: Sequence[Row], data: Sequence[Row], least_terms: int, exactly: bool) -> bool:

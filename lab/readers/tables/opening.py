@@ -53,9 +53,9 @@ def named_column(table: pd.DataFrame, name: str, source: str, remedy: str = "") 
     return table.iloc[:, found[0]]
 
 
-def read_table(place: PathLike, expected: Collection[str]) -> pd.DataFrame:
+def read_table(given: PathLike, expected: Collection[str]) -> pd.DataFrame:
     """Read a table whose header is the line that holds most of the `expected` column names."""
-    path = existing_file(place)
+    path = existing_file(given)
     if path.suffix.lower() == ".parquet":
         table = read_parquet(path)
         table = table.reset_index(drop=table.index.names == [None])
@@ -174,7 +174,7 @@ def _split(path: Path, text: str, delimiter: str) -> Rows:
 def _unmerged(path: Path, line: int, cells: list[str], spanned: list[list[str]]) -> list[list[str]]:
     """The rows of a record that spans lines: one, unless stray quotes (`"best tv` … `tv 55"`) have joined several.
 
-    Each line is then a whole row by itself, with its numbers in the same places.
+    Each line is then a whole row by itself, with its numbers in the same columns.
     """
     shapes = {tuple(_NUMBER.fullmatch(cell) is not None for cell in row) for row in spanned}
     shape = shapes.pop()
@@ -228,8 +228,8 @@ def _frame(path: Path, rows: Rows, header_row: int) -> pd.DataFrame:
     if margins.opens_with_total(kept):
         totals[lines.pop(0)] = kept.pop(0)
     if totals:
-        place = "above" if lines and min(totals) < lines[0] else "below"
-        warn(f"{path}: left out {len(totals)} row(s) of totals {place} the table, from line {min(totals)}.")
+        side = "above" if lines and min(totals) < lines[0] else "below"
+        warn(f"{path}: left out {len(totals)} row(s) of totals {side} the table, from line {min(totals)}.")
     if notes:
         warn(f"{path}: left out {len(notes)} line(s) of notes below the table, from line {notes[0]}.")
     table = pd.DataFrame(kept, columns=names, index=pd.Index(lines, name="line"), dtype=str)

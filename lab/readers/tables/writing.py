@@ -11,7 +11,7 @@ import pandas as pd
 from lab.errors import LabError
 from lab.readers.tables.formulas import escaped, map_texts
 from lab.storage.outputs import check_output_file, replacing_all
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 WRITABLE = (".csv", ".tsv", ".csv.gz", ".tsv.gz", ".parquet", ".xlsx")
 _EXCEL_ROWS = 1_048_575
@@ -19,8 +19,8 @@ _EXCEL_CHARACTERS = 32_767  # in a cell
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def check_writable(place: PathLike) -> Path:
-    path = Path(place).expanduser()
+def check_writable(given: PathLike) -> Path:
+    path = as_path(given)
     if path.is_dir():
         raise LabError(f"{path} is a folder. Name a file, such as {path / 'table.csv'}.")
     if not path.name.lower().endswith(WRITABLE):
@@ -29,13 +29,13 @@ def check_writable(place: PathLike) -> Path:
     return path
 
 
-def write_table(table: pd.DataFrame, place: PathLike) -> None:
-    write_tables({place: table})
+def write_table(table: pd.DataFrame, given: PathLike) -> None:
+    write_tables({given: table})
 
 
 def write_tables(tables: Mapping[PathLike, pd.DataFrame]) -> None:
     """All of these files, or none."""
-    paths = [check_writable(place) for place in tables]
+    paths = [check_writable(given) for given in tables]
     with replacing_all(paths) as drafts:
         for table, draft in zip(tables.values(), drafts, strict=True):
             _write(table, draft)

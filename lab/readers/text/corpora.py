@@ -20,9 +20,10 @@ from lab.readers.files import checksum, existing_file, text_stream
 from lab.readers.text import wordnet
 from lab.readers.text.folders import corpus_files
 from lab.readers.text.markup import text_lines
-from lab.readers.text.text_columns import file_column, frame_column, holds_sentences, is_table, without_entities
+from lab.readers.text.text_columns import file_column, frame_column, holds_sentences, is_table
 from lab.readers.text.tokens import GivenWords, tokenize
-from lab.storage.paths import PathLike, installed
+from lab.readers.text.webpages import without_entities
+from lab.storage.paths import PathLike, as_path, installed
 
 _WIKIPEDIA = "gensim/test/test_data/enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _BUILT_IN = {"demo": None, "tiny": 12_000}  # name -> how many of the demo corpus's lines it has
@@ -51,20 +52,23 @@ class Source:
 def find_corpus(given: Texts, column: str | None = None) -> Source:
     """Files, folders and built-in names as one corpus; or texts from Python; or the `column` of tables.
 
-    A table of several columns, given without `column`, raises `columns.ColumnNeededError`, which lists them.
+    A table of several columns, given without `column`, raises `ColumnNeededError`, which lists them.
     """
     if isinstance(given, pd.DataFrame):
-        return in_memory(map(without_entities, frame_column(given, column, "The table")))
+        return _of_cells(frame_column(given, column, "The table"))
     one = isinstance(given, str | os.PathLike)
+    if not one and not isinstance(given, Iterable):
+        raise LabError(f"A corpus is a file, a folder, a name or a list of texts, not {given!r:.40}.")
     listed: list[Any] = [given] if isinstance(given, str | os.PathLike) else list(given)
     if not listed:
         raise LabError("No corpus was given. Name a text file, a folder of them, or `demo`.")
-    if not one and not _are_places(listed):
+    if not one and not _are_paths(listed):
         return in_memory(listed)
+    names = [item if isinstance(item, str) else str(as_path(item)) for item in listed]
     if column is not None:
-        tables = [file for place in listed for file in _files(str(place), tables_wanted=True)]
-        return _of_tables(Path(listed[0]), tables, column)
-    sources = [_find_one(str(place)) for place in listed]
+        tables = [file for name in names for file in _files(name, tables_wanted=True)]
+        return _of_tables(Path(names[0]), tables, column)
+    sources = [_find_one(name) for name in names]
     return Source(
         name=sources[0].name + (f"-and-{len(sources) - 1}-more" if sources[1:] else ""),
         checksum="+".join(source.checksum for source in sources),
@@ -97,44 +101,48 @@ def _lines_of(text: Any) -> list[str]:
     return joined.splitlines() if tokenize(joined) == words else [GivenWords(words)]
 
 
-def _are_places(listed: list[Any]) -> bool:
+def _are_paths(listed: list[Any]) -> bool:
     """Strings are texts, unless each is a corpus's name, a path that exists, or looks like a file's name."""
 
-    def is_place(item: object) -> bool:
+    def is_path(item: object) -> bool:
         if not isinstance(item, str):
             return False
         exists = os.path.exists(item)  # noqa: PTH110 (pathlib fails on a long sentence)
         return exists or item in NAMES or bool(re.fullmatch(r"~\S*|\S+\.\w{2,7}", item))
 
-    return any(isinstance(item, os.PathLike) for item in listed) or all(map(is_place, listed))
+    return any(isinstance(item, os.PathLike) for item in listed) or all(map(is_path, listed))
 
 
-def _find_one(place: str) -> Source:
+def _find_one(name: str) -> Source:
     """A file wins over a built-in name; a folder does not."""
-    path = Path(place).expanduser()
-    if place in _BUILT_IN and not path.is_file():
-        return Source(place, f"{place}:{_demo_checksum()}", lambda: iter(_demo_lines()[: _BUILT_IN[place]]))
-    if place in _DOWNLOADED and not path.is_file():
-        dataset, pattern, count = _DOWNLOADED[place]
+    path = as_path(name)
+    if name in _BUILT_IN and not path.is_file():
+        return Source(name, f"{name}:{_demo_checksum()}", lambda: iter(_demo_lines()[: _BUILT_IN[name]]))
+    if name in _DOWNLOADED and not path.is_file():
+        dataset, pattern, count = _DOWNLOADED[name]
         listed = datasets.files(dataset, pattern)[:count]
         digest = hashlib.sha256(b"".join(bytes.fromhex(file.sha256) for file in listed)).hexdigest()
-        return Source(place, digest, lambda: _file_lines(datasets.fetch(listed)))
-    files = _files(place, tables_wanted=False)
+        return Source(name, digest, lambda: _file_lines(datasets.fetch(listed)))
+    files = _files(name, tables_wanted=False)
     if is_table(files[0]) and not holds_sentences(files[0]):
         return _of_tables(path, files, None)
     return Source(_name(path), f"{checksum(files)}:{READING}", partial(_file_lines, files))
 
 
-def _files(place: str, tables_wanted: bool) -> list[Path]:
-    path = Path(place).expanduser()
-    if not place or not path.exists():
-        raise LabError(f"The corpus {place} does not exist. Name a text file, a folder of them, or `demo`.")
+def _files(name: str, tables_wanted: bool) -> list[Path]:
+    path = as_path(name)
+    if not name or not path.exists():
+        raise LabError(f"The corpus {name} does not exist. Name a text file, a folder of them, or `demo`.")
     return corpus_files(path, tables_wanted) if path.is_dir() else [existing_file(path)]
 
 
-def _of_tables(place: Path, files: list[Path], column: str | None) -> Source:
+def _of_cells(cells: Iterable[Any]) -> Source:
+    return in_memory(without_entities(cell) if isinstance(cell, str) else cell for cell in cells)
+
+
+def _of_tables(path: Path, files: list[Path], column: str | None) -> Source:
     cells = chain.from_iterable(file_column(file, column) for file in files)
-    return replace(in_memory(map(without_entities, cells)), name=_name(place))
+    return replace(_of_cells(cells), name=_name(path))
 
 
 def _name(path: Path) -> str:

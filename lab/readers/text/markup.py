@@ -38,7 +38,7 @@ def text_lines(file: IO[str], source: str) -> Iterator[str]:
         elif WIKIEXTRACTOR_JSON.match(start):
             yield from (line for page in _lines(pieces) if page for line in json.loads(page)["text"].split("\n"))
         elif webpages.START.match(start) or _HTML_NAME.search(source):
-            yield from webpages.lines(pieces)
+            yield from webpages.paragraphs("".join(pieces))
         elif subtitles.START.match(start):
             yield from subtitles.lines(_lines(pieces))
         else:

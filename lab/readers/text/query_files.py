@@ -15,9 +15,9 @@ LONGEST_QUERY = 2_000  # characters. The time to correct one grows with the squa
 _HEADERS = ("query", *ALIASES["query"], "text", *KEYWORDS)
 
 
-def read_queries(place: PathLike, column: str | None = None) -> list[str]:
+def read_queries(file: PathLike, column: str | None = None) -> list[str]:
     """In the file's order, with repeats, and without empty ones."""
-    path = existing_file(place)
+    path = existing_file(file)
     if column is not None:
         texts = named_column(read_table(path, [column]), column, str(path))
     elif is_table(path):

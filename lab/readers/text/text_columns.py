@@ -1,12 +1,9 @@
 """Tables as corpora: which files are tables, and which of their columns holds the text."""
 
-import html
 import re
 import zipfile
 from collections.abc import Iterable
-from html.entities import html5
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -17,7 +14,6 @@ from lab.readers.tables.records import JSON_START
 from lab.readers.text.markup import WIKIEXTRACTOR_JSON
 
 _TABLE_NAME = re.compile(r"\.(csv|tsv|xlsx|parquet|json|jsonl|ndjson)(\.(gz|bz2|xz|zip))?$", re.IGNORECASE)
-_ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w+;)")
 _HEADER_WORDS = 2  # a first cell with more may be a sentence
 _START = 10_000  # bytes
 
@@ -69,15 +65,6 @@ def file_column(path: Path, name: str | None) -> pd.Series:
     texts = frame_column(read_table(path, []), None, str(path))
     warn(f"{path} is read as a table of one column, under the header '{str(texts.name)[:40]}'.")
     return texts
-
-
-def without_entities(cell: Any) -> Any:
-    """Exports write `®` as `&#xAE;` or `&reg;`. Only whole entities count, so `pen&notebook` stays."""
-
-    def character(entity: re.Match[str]) -> str:
-        return html.unescape(entity[0]) if entity[1].startswith("#") else html5.get(entity[1], entity[0])
-
-    return _ENTITY.sub(character, cell) if isinstance(cell, str) else cell
 
 
 def frame_column(table: pd.DataFrame, name: str | None, source: str) -> pd.Series:

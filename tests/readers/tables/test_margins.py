@@ -6,6 +6,7 @@ import pytest
 import lab
 from lab.ctr.logs.click_table import open_table
 from lab.readers.tables.opening import read_table
+from lab.readers.text.query_files import read_queries
 
 QUERIES = ["tent", "stove", "rope", "map", "total"]
 HEADER = "query,title,clicks,impressions\n"
@@ -73,3 +74,9 @@ def test_a_workbook_reads_as_without_its_stray_cell_and_small_print(stray):
     with pytest.warns(lab.LabWarning, match="notes below the table, from line 5"):
         table = read_table("log.xlsx", ["query"])
     assert table.to_numpy().tolist() == [["tent", "1", "10"], ["rope", "2", "20"]]
+
+
+@pytest.mark.parametrize(("last", "kept"), [("Total,7", []), ("Total,9", ["Total"]), ("total,7", ["total"])])
+def test_a_total_of_one_column_is_no_query(last, kept):
+    Path("queries.csv").write_text(f"query,clicks\ntent,3\nrope,4\n{last}\n")
+    assert read_queries("queries.csv") == ["tent", "rope", *kept]

@@ -134,3 +134,10 @@ def test_last_rows_of_totals_are_no_data_but_a_search_for_total_is(tmp_path, tot
 def test_stray_spaces_make_no_other_query():
     log = pd.DataFrame({"query": ["red shoe", " red\u00a0 shoe "], "title": "Shoes", "click": [0, 1]})
     assert open_table(log).log()["query"].tolist() == ["red shoe"] * 2
+
+
+def test_pounds_that_are_misread_name_the_encoding():
+    with pytest.warns(lab.LabWarning, match="read as windows-1250"):
+        table = read("query,cost\ntent,£12.50\n".encode("cp1252"))
+    with pytest.raises(lab.LabError, match=r"line 2: .* its encoding was misread: save it as UTF-8"):
+        table.amounts("cost")

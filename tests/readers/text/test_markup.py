@@ -9,6 +9,7 @@ from lab.readers.lists.named import restore_accents
 from lab.readers.text import conllu
 from lab.readers.text.corpora import find_corpus
 from lab.readers.text.tokens import tokenize
+from lab.readers.text.webpages import fragment_text, paragraphs
 
 
 def conllu_line(number, word, tag):
@@ -88,3 +89,20 @@ def test_lost_accents_are_restored_from_the_most_frequent_spelling():
     pairs = pd.DataFrame({"first": ["citta", "si"], "second": ["nuovo", "peru"], "rating": [1, 2]})
     restored = restore_accents(pairs, ["si", "città", "sì", "citta", "perù"])
     assert restored.to_numpy().tolist() == [["città", "nuovo", 1], ["si", "perù", 2]]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ("<style>p > a {color: olive}</style><P>A <b>b</b>ag<br>for&nbsp;R&amp;D</p>", "A bag for R&D"),
+        ('<!-- a <note> --><o:p>Mug</o:p><img src="a.png?x&y"><li>tall<li>white<br />', "Mug tall white"),
+        ("<p>Lead <USB-C to VGA> &notepad &lt;b&gt; &amp;lt;</p>", "Lead <USB-C to VGA> &notepad <b> &lt;"),
+        *((same, same) for same in ["Size <S> or <M or >XL", "<A to B> &copy", "1 < 2 <!-- 3", "a<b", ""]),
+    ],
+)
+def test_only_real_tags_and_entities_leave_a_cell(cell, text):
+    assert fragment_text(cell) == text
+
+
+def test_an_empty_title_in_xhtml_hides_no_text():
+    assert paragraphs('<html><head><title/><script src="a"/></head><p>one</p>two</html>') == ["one", "two"]

@@ -33,8 +33,8 @@ WRITERS = {
 }
 
 
-def lines(place, column=None):
-    return [line for line in find_corpus(place, column).lines() if line]
+def lines(given, column=None):
+    return [line for line in find_corpus(given, column).lines() if line]
 
 
 @pytest.mark.parametrize("name", WRITERS)
