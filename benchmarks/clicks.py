@@ -15,8 +15,7 @@ from lab.ctr.evaluation.frequencies import Bands
 from lab.ctr.evaluation.scoring import Scored
 from lab.ctr.jobs import fit
 from lab.ctr.logs.pairs import ad_copy, distinct_pairs
-from lab.ctr.models.registry import TITLES, load
-from lab.ctr.settings import configure
+from lab.ctr.models.registry import TITLES, configure, load
 from lab.embeddings.vectors import from_run
 from lab.runtime.resources import Resources
 from lab.thesis.demo.everyday_model import everyday_source

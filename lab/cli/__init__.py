@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from lab.cli import analysis, clicks, embeddings, experiments, misspellings, review, search, shards, training, workspace
+from lab.cli import ctr, embeddings, experiments, misspellings, review, search, training, workspace
 from lab.cli.common import printable
 from lab.errors import LabError, LabWarning
 from lab.readers.row_counts import collecting_row_counts
@@ -25,10 +25,8 @@ app.add_typer(training.commands)
 app.add_typer(embeddings.commands)
 app.add_typer(misspellings.commands)
 app.add_typer(experiments.commands)
-clicks.commands.add_typer(analysis.commands)
-clicks.commands.add_typer(review.commands)
-clicks.commands.add_typer(shards.commands)
-app.add_typer(clicks.commands, name="ctr")
+ctr.commands.add_typer(review.commands)
+app.add_typer(ctr.commands, name="ctr")
 app.add_typer(search.commands, name="search")
 
 

@@ -7,8 +7,8 @@ from typer import Option
 
 import lab
 from lab.checks import check_range
-from lab.cli.clicks import Columns, DateFormat, Log, mapping
 from lab.cli.common import Json, print_frame, print_json, printable, setting
+from lab.cli.ctr.options import Columns, DateFormat, Log, mapping
 
 if TYPE_CHECKING:
     from lab.review.review import Review

@@ -6,8 +6,8 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.clicks import mapping
 from lab.cli.common import Json, RunOut, print_frame, print_json, print_table, printable, setting
+from lab.cli.ctr.options import mapping
 
 if TYPE_CHECKING:
     from lab.retrieval.evaluation.results import SearchResults

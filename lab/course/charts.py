@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from lab.ctr.explaining import anatomy
 from lab.ctr.figures import matcher_charts, score_charts
-from lab.ctr.matchers.deep import DeepModel
 from lab.ctr.models import registry
+from lab.ctr.models.matchers.deep import DeepModel
 from lab.embeddings.figures import training_charts
 from lab.errors import LabError
 from lab.plotting import comparisons

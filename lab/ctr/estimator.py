@@ -11,11 +11,11 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from lab.ctr import settings as click_settings
-from lab.ctr.api.modelling import starting_vectors
+from lab.ctr.api.training import starting_vectors
 from lab.ctr.jobs import fit, rows_to_predict, sides_read, training_log
 from lab.ctr.logs.click_table import ClickTable, ColumnMap, open_table
 from lab.ctr.logs.splits import for_training
+from lab.ctr.models.registry import configure
 from lab.embeddings.api.querying import Model
 from lab.errors import LabError
 from lab.readers.tables.opening import column_key
@@ -71,7 +71,7 @@ class ClickClassifier(ClassifierMixin, BaseEstimator):
         resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
         if sparse.issparse(X):
             raise LabError("X must be a DataFrame of texts, and this is a sparse matrix.")
-        chosen = click_settings.configure(self.name, vectors=self.vectors, **options)
+        chosen = configure(self.name, vectors=self.vectors, **options)
         self.classes_, clicked = _outcomes(y, len(X))
         log = training_log(self._table(X, click=clicked), chosen.model)
         if sample_weight is not None:

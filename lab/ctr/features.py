@@ -12,9 +12,6 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.feature_extraction import FeatureHasher
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from lab.ctr.logs.click_table import AD_TEXT
 from lab.ctr.logs.pairs import Pairs
@@ -32,6 +29,8 @@ Words = list[list[str]]
 
 
 def _counts(texts: Words) -> sparse.csr_array:
+    from sklearn.feature_extraction import FeatureHasher
+
     hasher = FeatureHasher(BUCKETS, input_type="string", alternate_sign=False)
     return sparse.csr_array(hasher.transform(texts))
 
@@ -62,6 +61,9 @@ class Statistics:
 
     @classmethod
     def fit(cls, pairs: Pairs) -> "Statistics":
+        from sklearn.preprocessing import normalize
+        from sklearn.utils.extmath import randomized_svd
+
         counts = _counts([tokenize(text) for text in pairs.ad_texts])
         terms = np.union1d(counts.indices, [0])  # never empty
         counts = counts[:, terms]
@@ -82,6 +84,7 @@ class Statistics:
 
 def dense_features(pairs: Pairs, known: Statistics) -> pd.DataFrame:
     """One row a pair, and one column a feature."""
+    from sklearn.preprocessing import normalize
 
     def dot(queries: sparse.csr_array | np.ndarray, ads: sparse.csr_array | np.ndarray) -> np.ndarray:
         """[pairs] each pair's query row · its ad row."""
@@ -142,6 +145,8 @@ def _paired_words(text: str) -> list[str]:
 
 def word_pairs(pairs: Pairs) -> sparse.csr_array:
     """[pairs, buckets] Each query word with each title word. The empty word gives each one a weight alone."""
+    from sklearn.feature_extraction import FeatureHasher
+
     queries = [_paired_words(text) for text in pairs.queries]
     titles = [_paired_words(text) for text in pairs.ads["title"]]
 

@@ -11,8 +11,7 @@ from lab.ctr.logs.shards import Shards
 from lab.ctr.logs.splits import Split, counts, for_training, sides_of
 from lab.ctr.logs.trials import has_tests
 from lab.ctr.models.base import ClickModel, Trained, Training
-from lab.ctr.models.registry import declaration_of, versions
-from lab.ctr.settings import ClickSettings
+from lab.ctr.models.registry import ClickSettings, declaration_of, versions
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
 from lab.metrics.auc import auc, log_loss

@@ -11,14 +11,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import expit
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 
 from lab.metrics.auc import log_loss
 from lab.runtime.progress import Progress, silent
 
 INVERSE_PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # scikit-learn's C, tried until the loss rises
-SHIFT_PRIOR = 30  # a validation period of about so many clicks moves a model's bias halfway
+SHIFT_PRIOR = 30  # A validation period of about this many clicks moves a model's bias halfway.
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 Examples = tuple[Matrix, np.ndarray, np.ndarray]  # features, clicks, impressions
@@ -52,6 +50,9 @@ def calibrating_shift(logits: np.ndarray, clicks: np.ndarray, impressions: np.nd
 
 def _path(examples: Examples, inverse_penalties: Iterable[float]) -> Iterator[np.ndarray]:
     """The weights at each penalty. Each fit starts from the last."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+
     regression = LogisticRegression(solver="newton-cg", warm_start=True, tol=1e-5)
     x, is_click, weights = weighted(*examples)
     for c in inverse_penalties:

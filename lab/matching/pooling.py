@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lab.embeddings.vectors import unit
-from lab.matching.weighted_words import Lexicon
+from lab.matching.weighted_words import WeightedWords
 from lab.readers.text.tokens import tokenize
 
 MOST_QUERY_WORDS = 32
@@ -33,13 +33,13 @@ class Texts:
     has_digit: np.ndarray  # [words + 1]
 
     @classmethod
-    def of(cls, texts: Sequence[str] | np.ndarray, lexicon: Lexicon, most: int) -> "Texts":
+    def of(cls, texts: Sequence[str] | np.ndarray, weighted_words: WeightedWords, most: int) -> "Texts":
         tokens = [tokenize(text)[:most] for text in texts]
         ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
         lengths = np.array([len(text) for text in tokens])
         rows = np.zeros((len(texts), max(1, lengths.max())), dtype=np.int32)
         rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids + 1
-        table, weights = lexicon.read(words.tolist())
+        table, weights = weighted_words.read(words.tolist())
         has_digit = np.array([False, *(not word.isalpha() for word in words)])
         return cls(rows, lengths, np.pad(table, ((1, 0), (0, 0))), np.pad(weights, (1, 0)), has_digit)
 

@@ -1,21 +1,28 @@
 """Gradient-boosted trees: fitted by scikit-learn, kept as plain arrays, so that saving them needs no pickle."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-from sklearn.ensemble import HistGradientBoostingClassifier
 
 from lab.matching.logistic import Examples, weighted
+
+if TYPE_CHECKING:
+    from sklearn.ensemble import HistGradientBoostingClassifier
 
 DEPTH = 6
 MOST_TREES = 300
 PATIENCE = 10  # trees without a better validation loss
-ROWS_AT_ONCE = 256  # in predicting, so that their nodes stay in the processor's cache
+ROWS_AT_ONCE = 256  # Predicting in small batches keeps the rows' nodes in the processor's cache.
 
 
 def boost(train: Examples, validation: Examples, seed: int) -> HistGradientBoostingClassifier:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
     x, y, weights = weighted(*validation)
     return HistGradientBoostingClassifier(
         max_iter=MOST_TREES,
@@ -40,7 +47,7 @@ class Trees:
     start: np.ndarray  # [1] the logit before any tree
 
     @classmethod
-    def of(cls, fitted: HistGradientBoostingClassifier) -> tuple["Trees", pd.DataFrame]:
+    def of(cls, fitted: HistGradientBoostingClassifier) -> tuple[Trees, pd.DataFrame]:
         """The trees up to the best validation loss, and that loss tree by tree."""
         losses = -fitted.validation_score_[1:]
         kept = losses.argmin() + 1

@@ -17,23 +17,23 @@ from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.tokens import MAX_WORD_LENGTH, tokenize
 from lab.storage.runs import Contents, Run
 
-MOST_WORDS = 100_000  # that are taken from the given vectors, besides those that the ads hold
-TRUSTED = 20_000  # running words of ads, whose counts weigh as much as the vectors' own
-_TOTAL = 1e9  # of all counts
-_MOST_CORRECTED = 500  # characters of a query
+MOST_WORDS = 100_000  # At most this many words are taken from the given vectors, besides the ads' own.
+PRIOR_WORDS = 20_000  # The given vectors' word counts weigh as much as this many running words of ads.
+_TOTAL = 1e9  # The counts are scaled to this sum.
+_MOST_CORRECTED = 500  # A query is cut to this many characters before it is corrected.
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class WeightedWords:
     vectors: Vectors  # of unit length, with a corrector
 
     @classmethod
-    def of(cls, given: Vectors, texts: Iterable[str]) -> "Lexicon":
+    def of(cls, given: Vectors, texts: Iterable[str]) -> "WeightedWords":
         """Every word of the ads' `texts` joins the vocabulary, so that a query is corrected toward them."""
         seen = Counter(word for text in texts for word in tokenize(text) if len(word) <= MAX_WORD_LENGTH)
         own = pd.Series(given.counts[:MOST_WORDS], [word.lower() for word in given.words[:MOST_WORDS]])
         own_shares = own.groupby(level=0, sort=False).sum() / own.sum()
-        seen_shares = pd.Series(seen, dtype=float) / (seen.total() + TRUSTED)
+        seen_shares = pd.Series(seen, dtype=float) / (seen.total() + PRIOR_WORDS)
         shares = own_shares.add(seen_shares, fill_value=0).sort_values(ascending=False, kind="stable")
         words = shares.index.tolist()
 
@@ -58,8 +58,10 @@ class Lexicon:
 
     def weights(self, words: Sequence[str]) -> np.ndarray:
         """[words] Higher for rarer words."""
-        surprise = -np.log(self.vectors.counts[self._rows(words)] / _TOTAL)  # about 3 for `the`, and 15 for a rare word
-        return (surprise - 4).clip(0.5, 10).astype(np.float32)
+        surprisal = -np.log(
+            self.vectors.counts[self._rows(words)] / _TOTAL
+        )  # about 3 for `the`, and 15 for a rare word
+        return (surprisal - 4).clip(0.5, 10).astype(np.float32)
 
     def read(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """[words, dim] unit vectors, and their weights.
@@ -74,9 +76,9 @@ class Lexicon:
         spelled = [i for i in unknown if words[i].isalpha() and len(words[i]) <= MAX_WORD_LENGTH]
         if spelled:
             guesses = corrector_of(self.vectors).guess([words[i] for i in spelled])
-            belief = guesses.confidence[:, None]  # [spelled, 1]
+            confidence = guesses.confidence[:, None]  # [spelled, 1]
             meant = self.vectors.matrix[guesses.rows[:, 0]]  # [spelled, dim]
-            table[spelled] = unit(np.sqrt(belief) * meant + np.sqrt(1 - belief) * table[spelled])
+            table[spelled] = unit(np.sqrt(confidence) * meant + np.sqrt(1 - confidence) * table[spelled])
         return table, self.weights(words)
 
     def contents(self) -> Contents:
@@ -85,5 +87,5 @@ class Lexicon:
         return contents
 
     @classmethod
-    def load(cls, run: Run) -> "Lexicon":
+    def load(cls, run: Run) -> "WeightedWords":
         return cls(from_run(run))

@@ -14,7 +14,7 @@ from scipy import sparse
 from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError
-from lab.matching.weighted_words import Lexicon
+from lab.matching.weighted_words import WeightedWords
 from lab.readers.text.tokens import MAX_WORD_LENGTH, tokenize
 from lab.retrieval.document_vectors import DocumentVectors
 from lab.retrieval.postings import Postings, trigrams
@@ -35,7 +35,7 @@ class Index:
     documents: pd.DataFrame  # id, title, description
     words: Postings
     trigrams: Postings
-    lexicon: Lexicon
+    lexicon: WeightedWords
     meanings: DocumentVectors
 
     @classmethod
@@ -53,7 +53,7 @@ class Index:
             progress(0.2, "trigrams")
             pieces = Postings.of(trigrams(tokenize(title)[:TITLE_WORDS]) for title in documents["title"])
             progress(0.7, "meanings")
-            lexicon = Lexicon.of(vectors, texts)
+            lexicon = WeightedWords.of(vectors, texts)
             vocabulary, counts = word_counts(words, lexicon)
             meanings = DocumentVectors.of(counts, *lexicon.read(vocabulary))
             progress(1, f"{len(documents):,} documents")
@@ -122,7 +122,7 @@ class Index:
             run.table("documents"),
             Postings.load(run.part("terms")),
             Postings.load(run.part("trigrams")),
-            Lexicon.load(run.part("lexicon")),
+            WeightedWords.load(run.part("lexicon")),
             DocumentVectors.load(run.part("meanings")),
         )
 
@@ -133,7 +133,7 @@ def words_of(documents: pd.DataFrame) -> Iterator[list[str]]:
         yield tokenize(f"{title} {title} {description}" if description else title)
 
 
-def word_counts(words: Postings, lexicon: Lexicon) -> tuple[list[str], sparse.csr_array]:
+def word_counts(words: Postings, lexicon: WeightedWords) -> tuple[list[str], sparse.csr_array]:
     """The catalog's words that have vectors, and [documents, those words] how much each counts: BM25's f, damped."""
     scores = sparse.csc_array((words.scores, words.rows, words.edges), shape=(words.size, len(words.terms)))
     vocabulary = [word for word in words.terms if lexicon.vectors.row(word) is not None]

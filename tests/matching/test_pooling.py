@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from lab.ctr.logs.pairs import distinct_pairs
-from lab.ctr.soft_match.memory import familiarity, keys_to_keep, remembered
-from lab.ctr.soft_match.network import Network, count_loss
+from lab.ctr.models.soft_match.memory import familiarity, keys_to_keep, remembered
+from lab.ctr.models.soft_match.network import Network, count_loss
 from lab.matching.pooling import Texts, soft_features
 
 VECTORS = {"sofa": (1, 0, 0), "couch": (0.8, 0.6, 0), "red": (0, 0, 1), "rug": (0.6, 0, 0.8), "42": (-1, 0, 0)}

@@ -48,7 +48,7 @@ def find(name):
 def test_a_released_command_takes_its_arguments_and_flags(name):
     command = typer.main.get_command(app)
     for word in name.split():
-        command = command.commands[word]
+        command = command.commands[word].make_context(word, [], resilient_parsing=True).command
     released, current = RELEASED["commands"][name], command_parameters(command)
 
     def arguments(parameters):

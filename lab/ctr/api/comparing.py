@@ -1,28 +1,76 @@
-"""From an analyst's click log to something to act on: which model wins, and why a score."""
+"""Scoring predictions, and comparing click models on a log or on shards."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import asdict
 
 import pandas as pd
 
-from lab.checks import check_choice, check_range
-from lab.ctr.api.modelling import log_name, starting_vectors
+from lab.checks import check_range
+from lab.ctr.api.logs import listed, log_name
+from lab.ctr.api.training import starting_vectors
 from lab.ctr.evaluation import compare
-from lab.ctr.evaluation.frequencies import Bands
-from lab.ctr.evaluation.scoring import ClickResults
-from lab.ctr.explaining.explanations import UNIT_PATTERNS, as_rows, explain, reading_notes, replacement_notes
-from lab.ctr.jobs import training_log
-from lab.ctr.logs.click_table import CONTEXT, ColumnMap, Table, open_table
-from lab.ctr.logs.splits import has_times
-from lab.ctr.models.registry import declaration_of, load
+from lab.ctr.evaluation.frequencies import Bands, items_of
+from lab.ctr.evaluation.scoring import ClickResults, Scored
+from lab.ctr.jobs import sides_read_by, training_log
+from lab.ctr.logs.click_table import CONTEXT, TEXT, ColumnMap, Table, open_table
+from lab.ctr.logs.column_names import SIDES
+from lab.ctr.logs.shards import open_shards
+from lab.ctr.logs.splits import has_times, sides_of
+from lab.ctr.models.registry import load
 from lab.embeddings.api.querying import Model
-from lab.embeddings.pretrained.everyday import STAND_IN, STAND_IN_NOTE, stand_in_note
+from lab.embeddings.pretrained.everyday import (
+    STAND_IN,
+    STAND_IN_NOTE,
+    warn_of_stand_in,
+)
 from lab.errors import LabError, warn
 from lab.plotting.styles import title_of
+from lab.readers.tables.cells import numbers
+from lab.readers.tables.opening import read_parquet
+from lab.runtime.progress import bar
 from lab.runtime.resources import Resources
 from lab.storage.building import Job
 from lab.storage.paths import PathLike
 from lab.storage.runs import CLICK_MODEL, COMPARISON, Contents, Recipe, open_run
+
+_READ_IN_A_TEST = [name for name in CONTEXT if name not in ("time", "session", "dwell", "test")]
+
+
+def evaluate_ctr(
+    table: Table,
+    scores: str | Sequence[str] = "predicted_ctr",
+    *,
+    earlier: Table | None = None,
+    tail: float = Bands.tail,
+    head: float = Bands.head,
+    columns: ColumnMap | None = None,
+) -> ClickResults:
+    """`.summary` has AUC, log loss and calibration for each score column, and differences from the first.
+
+    `.positions` and `.reliability` break them down. Given the `earlier` period, `.curves` has cumulative AUC by
+    query, ad and pair frequency, and `.segments` the tail, torso and head. With a column `test`, AUC is within
+    tests, `.tests` has pairwise accuracy and the clicks gained, and `.lifts` the calibration of differences.
+    """
+    names = [str(name) for name in listed(scores, "score column's name")]
+    if not names:
+        raise LabError("No score column was given. Name one with --score.")
+    bands = Bands(tail, head)
+    opened = open_table(table, columns, also=names).shown()
+    log = opened.outcomes() if earlier is None else opened.log()
+    if earlier is None:
+        log = log.assign(**{side: opened.text(side) for side in opened.sides})
+    if opened.has("position"):
+        log["position"] = opened.positions()
+    if opened.has("test") and "test" not in names:
+        log = log.assign(**opened.texts() if opened.sides else {}, test=opened.tests())
+    values = {name: numbers(opened.named(name, " Name yours with --score."), opened.source) for name in names}
+    before = None
+    if earlier is not None:
+        training = open_table(earlier, columns)
+        training.require_sides(opened.sides, "Counting how familiar the test rows are")
+        before = training.log()
+    return Scored(values, log).results(before, bands, opened.simulated)
 
 
 def compare_ctr(
@@ -46,7 +94,7 @@ def compare_ctr(
     `folds` is how many fifths of the log to test on, each after a training of its own; by default its size decides.
     The result is as `evaluate_ctr`'s, with `.notes`. It is saved as the run `.path`, which the app opens.
     """
-    models = [models] if isinstance(models, str) else models
+    models = listed(() if models is None else models, "click model's name")
     wanted = compare.wanted_models(models)
     check_range("seed", seed, 0, 2**32 - 1, whole=True)
     if folds is not None:
@@ -55,7 +103,9 @@ def compare_ctr(
             raise LabError("--folds divides one log. With a later file, that file is the test.")
     bands = Bands(tail, head)
     resources = Resources.choose(threads, device)
-    tables = [open_table(table, columns, date_format) for table in (log, later) if table is not None]
+    tables = [open_table(log, columns, date_format)]
+    if later is not None:
+        tables.append(open_table(later, columns, date_format))
     tables[-1].require_sides(tables[0].sides, "Like the training log, it")
     logs = [training_log(table) for table in tables]
     if later is not None:
@@ -93,9 +143,6 @@ def compare_ctr(
     return ClickResults.load(Job(recipe, build).run(out))
 
 
-_READ_IN_A_TEST = [name for name in CONTEXT if name not in ("time", "session", "dwell", "test")]
-
-
 def _check_order(earlier: pd.DataFrame, later: pd.DataFrame, source: str, same: bool) -> None:
     if same:
         raise LabError(f"{source} is the training log again. Give a later period, or one file alone.")
@@ -105,30 +152,39 @@ def _check_order(earlier: pd.DataFrame, later: pd.DataFrame, source: str, same: 
         warn(f"{source} starts before the training log ends, so this test is no forecast.")
 
 
-def explain_ctr(
-    run: PathLike,
-    query: str,
-    title: str,
-    description: str = "",
-    url: str = "",
-    *,
-    position: int = 1,
-    by: str | None = None,
-) -> pd.DataFrame:
-    """Each `piece` of the texts, the click rate `without` it, and its `effect` on the `predicted` one.
-
-    `by` is words, the default, or characters. `.attrs["notes"]` says what the model corrected, never learned or cut.
-    """
-    check_range("position", position, 0, 10**6, whole=True)
-    saved = open_run(run, CLICK_MODEL)
-    by = by or "words"
-    check_choice("--by", by, tuple(UNIT_PATTERNS))
-    model = load(saved)
-    texts = pd.DataFrame([{"query": query, "title": title, "description": description, "url": url}])
-    row = as_rows(model, texts, position)
-    effects = explain(model, row, by)
-    notes = reading_notes(declaration_of(saved), model, row) + replacement_notes(effects)
-    if stand_in_note(saved.recipe):
-        notes.append(STAND_IN_NOTE)
-    effects.attrs = {"simulated": saved.facts["simulated"], "ad": title, "notes": notes}
-    return effects
+def score_ctr(
+    shards: PathLike, runs: PathLike | Sequence[PathLike], *, tail: float = Bands.tail, head: float = Bands.head
+) -> ClickResults:
+    """What `evaluate_ctr` gives, for click models on the test period of a folder from `shard_ctr`."""
+    bands = Bands(tail, head)
+    opened = open_shards(shards)
+    saved = {}
+    for given in listed(runs, "click model"):
+        run = open_run(given, CLICK_MODEL)
+        saved[os.fspath(given)] = run
+    if not saved:
+        raise LabError("No model was given.")
+    for run in saved.values():
+        warn_of_stand_in(run)
+    models = {name: load(run) for name, run in saved.items()}
+    paths = opened.paths("test")
+    sample = read_parquet(paths[0])
+    for name, run in saved.items():
+        for side in sides_read_by(run):
+            if side not in sides_of(sample):
+                raise LabError(f"{name} reads {SIDES[side]}, which the shards {shards} do not hold.")
+    tables = []
+    with bar("predicting") as progress:
+        for i, path in enumerate(paths):
+            rows = read_parquet(path)
+            for name, model in models.items():
+                lacking = [column for column in model.columns if column not in rows]
+                if lacking:
+                    raise LabError(f"{name} reads '{lacking[0]}', which the shards {shards} do not hold.")
+            predicted = {f"model {name}": model.predict(rows) for name, model in models.items()}
+            tables.append(rows.drop(columns=TEXT).assign(**predicted))
+            progress((i + 1) / len(paths), "")
+    log = pd.concat(tables, ignore_index=True)
+    tables.clear()
+    scored = Scored({name: log[f"model {name}"].to_numpy() for name in models}, log)
+    return scored.results({item: log[f"nf_{item}"].to_numpy() for item in items_of(sample)}, bands, opened.simulated)

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lab.ctr.blending import blend
 from lab.ctr.jobs import fit
 from lab.ctr.logs.splits import for_training
-from lab.ctr.models.registry import click_model
-from lab.ctr.settings import configure
+from lab.ctr.models.blends import blend
+from lab.ctr.models.registry import click_model, configure
 from lab.embeddings.vectors import Vectors
 from lab.runtime.progress import Progress, passing_bar
 from lab.runtime.resources import Resources
@@ -21,7 +20,7 @@ Fold = tuple[pd.DataFrame, pd.DataFrame]  # to learn from, and to test on
 
 
 @dataclass
-class Entrants:
+class Candidates:
     options: dict[str, dict[str, Any]]  # each model's settings, with a blend after its parts
     pretrained: Mapping[str, Callable[[], Vectors]]  # gets a model's vectors, by its name
     resources: Resources

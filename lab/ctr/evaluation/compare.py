@@ -15,7 +15,7 @@ from dataclasses import replace
 import pandas as pd
 
 from lab.ctr.evaluation import scoring
-from lab.ctr.evaluation.candidates import Entrants, Fold
+from lab.ctr.evaluation.candidates import Candidates, Fold
 from lab.ctr.evaluation.frequencies import Bands
 from lab.ctr.evaluation.scoring import ClickResults, Scored
 from lab.ctr.logs.column_names import SIDES
@@ -35,7 +35,7 @@ SMALL = 10_000  # a log is small below so many clicks
 TEST_SHARE = 0.2
 FOLDS = 5
 PERIODS = 3
-ROWS_IN_ALL = 50_000  # a log gets no more folds than its rows go into this
+ROWS_IN_ALL = 50_000  # By default, the number of folds times the log's rows stays within this.
 FEWEST_QUERIES = 5
 FEWEST_CLICKS = 10
 FEWEST_TESTS = 10
@@ -46,8 +46,8 @@ def wanted_models(asked: Sequence[str]) -> list[ClickModel]:
     """The baseline, and the models asked for (or else all) with their parts, in the order of training."""
     names = {BASELINE}
     for name in asked or CLICK_MODELS:
-        names.add(name)
-        names.update(part.name for part in click_model(name).parts)
+        model = click_model(name)
+        names.update(one.name for one in (model, *model.parts))
     wanted = [model for model in CLICK_MODELS.values() if model.name in names]
     return sorted(wanted, key=lambda model: bool(model.parts))  # a blend comes after its parts
 
@@ -178,10 +178,10 @@ def compare(
         for_training(earlier, source)  # refuses now what would fail after minutes
 
     options = {model.name: {"seed": seed} | model.options_for(log) for model in chosen}
-    entrants = Entrants(options, pretrained, resources, source)
+    candidates = Candidates(options, pretrained, resources, source)
     test = pd.concat([rows.assign(fold=number) for number, (_, rows) in enumerate(folds)])
     rates = {}
-    for name, predicted in entrants.rates(folds):
+    for name, predicted in candidates.rates(folds):
         rates[name] = predicted
         result = first_result(name, Scored({BASELINE: rates[BASELINE], name: predicted}, test))
         tell(result + " (simulated)" * simulated)
@@ -189,7 +189,7 @@ def compare(
 
     if later is None and not has_times(log) and not has_tests(log):
         earlier, rest = thin(log, TEST_SHARE, seed=1)
-        again = entrants.rates([(earlier, rest)], " again, for the frequency curves", by_counts=True)
+        again = candidates.rates([(earlier, rest)], " again, for the frequency curves", by_counts=True)
         by_frequency = Scored(dict(again), rest)
         how += " The frequency curves split each row's counts at random instead, which is no forecast."
     elif len(folds) > 1:
@@ -202,7 +202,7 @@ def compare(
 
     with passing_bar("Working out the curves and the intervals"):
         for model in chosen:
-            note = model.note(log, options[model.name], entrants.vectors(model.name))
+            note = model.note(log, options[model.name], candidates.vectors(model.name))
             if note and note not in notes:
                 notes.append(note)
         curves, segments = by_frequency.by_frequency(earlier, bands)

@@ -15,11 +15,14 @@ import pandas as pd
 
 from lab.ctr.evaluation.frequencies import ALL, Bands, Segments, cumulative, frequencies, text_ids
 from lab.ctr.evaluation.within_tests import WithinTests
+from lab.ctr.figures.score_tables import click_scores
 from lab.ctr.logs.splits import counts, leading_side, sides_of
 from lab.ctr.logs.trials import contests, has_tests
+from lab.errors import LabError
 from lab.metrics.auc import losses, probabilities
 from lab.metrics.clustered import Groups, Ranking, quotient
 from lab.metrics.intervals import interval, verdict
+from lab.plotting.summaries import summary_html
 from lab.storage.runs import Contents, Run
 
 VERSION = 1  # raise it when a score or an interval changes, so that no old comparison is reused
@@ -52,6 +55,22 @@ class ClickResults:
     def tables(self) -> dict[str, pd.DataFrame]:
         names = (*_TABLES, *_TEST_TABLES) if len(self.tests) else _TABLES
         return {name: getattr(self, name) for name in names}
+
+    def __fspath__(self) -> str:
+        if self.path is None:
+            raise LabError("These scores were not saved as a run. `lab.compare_ctr` saves its results.")
+        return str(self.path)
+
+    def _repr_html_(self) -> str:
+        first = self.summary.iloc[0]
+        title = "Click models on simulated clicks" if self.simulated else "Click models"
+        facts: dict[str, object] = {"Tested on": f"{first['impressions']:,} impressions, {first['clicks']:,} clicks"}
+        if self.notes:
+            facts["Notes"] = " ".join(self.notes)
+        if self.path:
+            facts["Run"] = self.path
+        hint = "   ".join(f".{name}" for name, table in self.tables.items() if len(table))
+        return summary_html(title, facts, click_scores(self.summary), hint)
 
     def contents(self) -> Contents:
         return Contents(tables=self.tables, facts={"simulated": self.simulated, "notes": self.notes})

@@ -8,9 +8,9 @@ import pandas as pd
 import torch
 
 from lab.ctr.logs.pairs import distinct_pairs
-from lab.ctr.matchers.deep import DeepModel
-from lab.ctr.matchers.layers import vectors
-from lab.ctr.matchers.symbols import split_text
+from lab.ctr.models.matchers.deep import DeepModel
+from lab.ctr.models.matchers.layers import vectors
+from lab.ctr.models.matchers.symbols import split_text
 
 
 def _traced(model: DeepModel, row: pd.DataFrame) -> dict[str, tuple[Any, torch.Tensor]]:

@@ -8,7 +8,7 @@ from lab.plotting.tables import differences_of
 
 
 def click_scores(summary: pd.DataFrame) -> pd.DataFrame:
-    """From `evaluation.clicks.Scored`, the best AUC first."""
+    """From `evaluation.scoring.Scored`, the best AUC first."""
     rows = summary.sort_values("auc", ascending=False, kind="stable")
     columns = {
         "model": [title_of(name) for name in rows["model"]],

@@ -1,5 +1,6 @@
 """Click tables: from a user's columns to the lab's."""
 
+import os
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -222,8 +223,12 @@ def open_table(
 ) -> ClickTable:
     """`columns` maps our names to the table's. `also` names other columns that help to find the header."""
     mapping = _mapping(columns)
+    if not isinstance(date_format, str | None):
+        raise LabError(f"--date-format is a text such as %d/%m/%Y, not {date_format!r}.")
     if isinstance(table, pd.DataFrame):
         raw, source = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row")), "The table"
+    elif not isinstance(table, str | os.PathLike):
+        raise LabError(f"A click table is a file or a DataFrame, not a value of type {type(table).__name__}.")
     elif str(table).lower().endswith(".xml"):
         raw, source = read_sessions(Path(table)), str(table)
     elif Path(table).expanduser().is_dir():
@@ -235,8 +240,13 @@ def open_table(
 
 
 def _mapping(columns: ColumnMap | None) -> dict[str, list[str]]:
+    wrong_kind = LabError('`columns` maps our names to yours, as in {"title": "Ad group"}.')
+    if columns is not None and not isinstance(columns, Mapping):
+        raise wrong_kind
     mapping = {}
     for ours, given in (columns or {}).items():
+        if given and not isinstance(given, Iterable):
+            raise wrong_kind
         mapping[ours] = [given] if isinstance(given, str) else list(given or ())
     for ours, theirs in mapping.items():
         if ours not in COLUMNS:
@@ -272,7 +282,7 @@ def from_frame(
 
 
 def _is_empty(table: ClickTable, name: str) -> bool:
-    first_row = replace(table, raw=table.raw.iloc[:1])  # it nearly always settles the matter
+    first_row = replace(table, raw=table.raw.iloc[:1])  # The first row is nearly always enough to tell.
     for rows in (first_row, table):
         empty = rows.text(name) == "" if name in SIDES else gaps(rows.column(name))
         if not empty.all():

@@ -12,7 +12,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-LARGEST_FAMILY = 0.2  # of the tests
+LARGEST_FAMILY = 0.2  # This is a share of all tests.
 
 
 def has_tests(log: pd.DataFrame) -> bool:

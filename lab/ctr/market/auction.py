@@ -17,10 +17,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from lab.ctr.baselines.search2vec import TextMatch
 from lab.ctr.market.simulator import EXAMINE, Ad, Marketplace
+from lab.ctr.models.search2vec import TextMatch
 
-RESERVE = 0.005  # on bid · quality
+RESERVE = 0.005  # The reserve price applies to bid · quality.
 GOOD_ENOUGH = 0.1  # the predicted click rate that a new pair needs
 RETRIEVED = 8  # treated ads that a text match proposes to the model, for each query
 MODEL = "model"

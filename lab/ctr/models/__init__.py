@@ -1,4 +1,4 @@
-"""The click models' declarations, a file each, and their list in `registry`.
+"""The click models, a file or a folder each, and their list in `registry`.
 
-`lab --help` reads them all, so a declaration imports numpy, torch or scikit-learn only inside its methods.
+Planning a run reads every declaration, so torch and scikit-learn are imported only once a model learns or predicts.
 """

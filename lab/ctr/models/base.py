@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+import pandas as pd
+
+from lab.ctr.logs.click_table import CONTEXT
 from lab.ctr.logs.column_names import CATEGORIES, SIDES
+from lab.ctr.logs.splits import Split, sides_of
+from lab.ctr.logs.trials import has_tests, levelled
+from lab.embeddings.vectors import Vectors
 from lab.plotting.styles import Style
+from lab.readers.text.tokens import tokenize
+from lab.runtime.progress import Progress
+from lab.runtime.resources import Resources
+from lab.storage.runs import Contents, Run
 
 if TYPE_CHECKING:
-    import numpy as np
-    import pandas as pd
-
-    from lab.ctr.logs.splits import Split
-    from lab.ctr.reading import Reading
-    from lab.embeddings.vectors import Vectors
-    from lab.runtime.progress import Progress
-    from lab.runtime.resources import Resources
     from lab.runtime.torchrun import Cluster
-    from lab.storage.runs import Contents, Run
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,6 @@ class Training:
 
         A model that does not read `test` gets the tests levelled, so that it too learns from differences within them.
         """
-        from lab.ctr.logs.click_table import CONTEXT
-        from lab.ctr.logs.trials import has_tests, levelled
 
         split = self.split
         if has_tests(split.train) and "test" not in model.reads:
@@ -61,6 +61,25 @@ class Training:
         train = split.train.drop(columns=hidden, errors="ignore")
         vectors = self.vectors if model.takes_vectors else None
         return replace(self, split=replace(split, train=train), vectors=vectors)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a trained model makes of one typed text: the words that it corrects, does not know, or cuts."""
+
+    unknown: Sequence[str] = ()  # words that it never learned
+    borrowed: Sequence[str] = ()  # words that it knows from its word vectors, but hardly from clicks
+    cut: str = ""  # the end of the text, past what it reads
+    corrected: str = ""  # what it reads in the text's place, if that differs
+
+
+def vocabulary(texts: Iterable[str]) -> frozenset[str]:
+    return frozenset(word for text in set(texts) for word in tokenize(text))
+
+
+def by_vocabulary(text: str, known: Container[str]) -> Reading:
+    """For a model that reads a whole text as it is typed."""
+    return Reading(unknown=[word for word in tokenize(text) if word not in known])
 
 
 class Trained(Protocol):
@@ -115,7 +134,6 @@ class ClickModel(ABC):
 
     def obstacle(self, log: pd.DataFrame) -> str | None:
         """Why a comparison on this log must skip the model, if it must."""
-        from lab.ctr.logs.splits import sides_of
 
         for side in self.sides:
             if side not in sides_of(log):
@@ -139,8 +157,6 @@ class ClickModel(ABC):
 
     def reading(self, trained: Any, text: str, is_query: bool) -> Reading:
         """What its `trained` model makes of a typed query or ad. By default it reads all of it, as it is."""
-        from lab.ctr.reading import Reading
-
         return Reading()
 
     @property

@@ -1,25 +1,75 @@
-"""The thesis's four blends of a matcher with Production, and ours. `lab.ctr.blending` combines their click rates."""
+"""A matcher's click rate p combined with Production's q.
 
-from __future__ import annotations
+The thesis names a blend by its parts' initials: DCP is DeepCharMatch with Production, DWP is DeepWordMatch with it,
+and DCPP and DWPP are the same with the matchers that see the position.
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+The papers take the plain average (p + q) / 2. Our addition is a stack, σ(a · logit p + b · logit q + c),
+fitted on the validation period.
+"""
 
-from lab.ctr.models.base import ClickModel, Option, Trained, Training
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+
+from lab.ctr.logs.splits import counts
+from lab.ctr.models.base import ClickModel, Option, Reading, Trained, Training
 from lab.ctr.models.matchers import DeepChar, DeepCharPos, DeepWord, DeepWordPos
 from lab.ctr.models.production import ProductionModel
 from lab.ctr.models.soft_match import SoftMatchModel
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from lab.ctr.blending import Blend
-    from lab.ctr.reading import Reading
-    from lab.runtime.progress import Progress
-    from lab.storage.runs import Run
+from lab.matching import logistic
+from lab.runtime.progress import Progress
+from lab.storage.runs import Contents, Run
 
 STACK = Option("stack", False, "Blends: fit the weights, in place of the average.")
 MATCHER_SHARE = 0.6  # of the progress bar
+
+
+def _logits(rates: list[np.ndarray]) -> np.ndarray:
+    return logit(np.column_stack(rates).clip(1e-9, 1 - 1e-9))
+
+
+def fit_stack(rates: list[np.ndarray], clicks: np.ndarray, impressions: np.ndarray) -> np.ndarray:
+    return logistic.fit((_logits(rates), clicks, impressions))
+
+
+def blend(rates: list[np.ndarray], stack: np.ndarray | None = None) -> np.ndarray:
+    if stack is None:
+        return np.mean(rates, axis=0)
+    return logistic.probability(_logits(rates), stack)
+
+
+@dataclass(frozen=True)
+class Blend:
+    parts: dict[str, Trained]
+    stack: np.ndarray | None  # a, b and c
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(column for part in self.parts.values() for column in part.columns))
+
+    def rates(self, log: pd.DataFrame) -> list[np.ndarray]:
+        return [part.predict(log) for part in self.parts.values()]
+
+    def predict(self, log: pd.DataFrame) -> np.ndarray:
+        return blend(self.rates(log), self.stack)
+
+    def stacked(self, validation: pd.DataFrame) -> "Blend":
+        return replace(self, stack=fit_stack(self.rates(validation), *counts(validation)))
+
+    def contents(self) -> Contents:
+        contents = Contents(facts={"stack": None if self.stack is None else self.stack.tolist()})
+        for name, part in self.parts.items():
+            contents.include(name, part.contents())
+        contents.facts["parameters"] = sum(contents.facts[name]["parameters"] for name in self.parts)
+        return contents
+
+    @classmethod
+    def load(cls, run: Run, parts: dict[str, Trained]) -> "Blend":
+        stack = run.facts["stack"]
+        return cls(parts, None if stack is None else np.array(stack))
 
 
 class BlendModel(ClickModel):
@@ -48,8 +98,6 @@ class BlendModel(ClickModel):
         return self.matcher.settings(given) | {STACK.name: bool(given.get(STACK.name))}
 
     def fit(self, training: Training) -> tuple[Trained, pd.DataFrame]:
-        from lab.ctr.blending import Blend
-
         matcher, history = _fit_part(self.matcher, training, _within(training.progress, 0, MATCHER_SHARE))
         production, _ = _fit_part(self.production, training, _within(training.progress, MATCHER_SHARE, 1))
         blended = Blend({self.matcher.name: matcher, self.production.name: production}, stack=None)
@@ -58,8 +106,6 @@ class BlendModel(ClickModel):
         return blended, history
 
     def load(self, run: Run) -> Trained:
-        from lab.ctr.blending import Blend
-
         return Blend.load(run, {part.name: part.load(run.part(part.name)) for part in self.parts})
 
     def reading(self, trained: Blend, text: str, is_query: bool) -> Reading:

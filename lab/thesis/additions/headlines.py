@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from lab.ctr.encoder.sentences import Sentences
 from lab.ctr.evaluation.within_tests import ALL_PAIRS, CLEAR, GAINED, P_VALUES, SIGNIFICANT, WithinTests, judged
 from lab.ctr.figures import trial_charts
 from lab.ctr.logs.splits import counts, query_folds
 from lab.ctr.logs.trials import contests
+from lab.ctr.models.encoder.sentences import Sentences
 from lab.metrics.clustered import Groups
 from lab.metrics.contests import fit_scale
 from lab.plotting.comparisons import curves

@@ -12,7 +12,7 @@ from lab.ctr.jobs import click_recipe, train_click_model
 from lab.ctr.logs.pairs import ad_copy
 from lab.ctr.logs.splits import Split, counts, for_training, query_folds
 from lab.ctr.logs.studies import read_judgments
-from lab.ctr.settings import configure
+from lab.ctr.models.registry import configure
 from lab.readers import datasets
 from lab.runtime.resources import Resources
 from lab.storage.building import Job
@@ -62,7 +62,7 @@ def _corrected(log: pd.DataFrame, soft_match: Any) -> pd.DataFrame:
 
 
 def find(preset: Preset) -> Findings:
-    from lab.ctr.blending import blend, fit_stack
+    from lab.ctr.models.blends import blend, fit_stack
     from lab.ctr.models.registry import load
 
     split, test = judgments()

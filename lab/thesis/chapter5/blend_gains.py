@@ -28,7 +28,7 @@ CAPTIONS = {
 
 
 def find(preset: Preset) -> Findings:
-    from lab.ctr.blending import blend, fit_stack
+    from lab.ctr.models.blends import blend, fit_stack
 
     data = periods(preset)
     test = {name: rates_by_seed(preset, name) for name in (PRODUCTION, *MATCHERS)}

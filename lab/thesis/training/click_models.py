@@ -16,8 +16,7 @@ from lab.ctr.logs.click_table import CONTEXT, open_table
 from lab.ctr.logs.pairs import ad_copy
 from lab.ctr.logs.splits import Split, for_training, latest
 from lab.ctr.market import simulator
-from lab.ctr.models.registry import MATCHERS, click_model
-from lab.ctr.settings import configure
+from lab.ctr.models.registry import MATCHERS, click_model, configure
 from lab.embeddings.pretrained.everyday import STAND_IN_NOTE, stand_in_note
 from lab.embeddings.sources import VectorSource
 from lab.plotting.styles import title_of

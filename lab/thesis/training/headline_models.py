@@ -15,8 +15,7 @@ from lab.ctr.jobs import click_recipe, train_click_model
 from lab.ctr.logs.splits import BY_TEST, Split, for_training, query_folds
 from lab.ctr.logs.trials import informative, wording
 from lab.ctr.logs.upworthy import read_counts, read_winners
-from lab.ctr.models.registry import click_model
-from lab.ctr.settings import configure
+from lab.ctr.models.registry import click_model, configure
 from lab.embeddings.vectors import from_run
 from lab.readers import datasets
 from lab.runtime.resources import Resources

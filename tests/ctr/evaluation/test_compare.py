@@ -9,11 +9,11 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import lab
-from lab.ctr.evaluation.candidates import Entrants
+from lab.ctr.evaluation.candidates import Candidates
 from lab.ctr.evaluation.compare import choose_folds
 from lab.ctr.jobs import training_log
 from lab.ctr.logs.click_table import open_table
-from lab.ctr.matchers.lengths import choose_lengths, reading_shares
+from lab.ctr.models.matchers.lengths import choose_lengths, reading_shares
 from lab.ctr.models.registry import MATCHERS, TITLES
 from lab.runtime.progress import listening
 from lab.runtime.resources import Resources
@@ -37,7 +37,7 @@ def export(topics):
 
 def predict(fold, topic_run):
     pretrained = dict.fromkeys(SMALL, lambda: lab.load(topic_run))
-    return dict(Entrants(SMALL, pretrained, Resources(1, "cpu"), "log").rates([fold]))
+    return dict(Candidates(SMALL, pretrained, Resources(1, "cpu"), "log").rates([fold]))
 
 
 @pytest.mark.parametrize("dated", [True, False])
@@ -132,7 +132,7 @@ def test_lengths_and_the_alphabet_come_from_the_log(topic_run):
     )
 
 
-def test_terms_find_the_planted_word_and_group_its_spellings(cli, export, one_error_model):
+def test_terms_find_the_planted_word_and_group_its_spellings(cli, export):
     terms = lab.review_ctr_terms(export, vectors=False)
     assert terms.words.loc[0, ["term", "impressions", "cost", "review"]].tolist() == [
         "jobs",
@@ -154,7 +154,7 @@ def test_terms_find_the_planted_word_and_group_its_spellings(cli, export, one_er
     assert len(pd.read_excel("terms.xlsx")) == len(terms.words) + 1
 
 
-def test_noise_has_no_terms_to_review_and_a_querys_own_clicks_are_not_expected_of_it(export, one_error_model):
+def test_noise_has_no_terms_to_review_and_a_querys_own_clicks_are_not_expected_of_it(export):
     log = export.assign(clicks=np.random.default_rng(1).binomial(export["impressions"], 0.1))
     calm = lab.review_ctr_terms(log, vectors=False).words.set_index("term")
     assert (calm["review"] == "").all()

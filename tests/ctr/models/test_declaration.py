@@ -6,17 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 import pytest
-import typer
 from typer.testing import CliRunner
 
 import lab
-from lab.cli import clicks as click_commands
-from lab.cli.click_options import model_list, with_model_options
+from lab.cli import app
 from lab.ctr.jobs import click_recipe
 from lab.ctr.models.base import ClickModel, Option
 from lab.ctr.models.production import ProductionModel
-from lab.ctr.models.registry import CLICK_MODELS
-from lab.ctr.settings import configure
+from lab.ctr.models.registry import CLICK_MODELS, configure
 from lab.plotting.styles import STYLES
 from lab.plotting.theme import trace_style
 from lab.storage.runs import Contents
@@ -68,17 +65,15 @@ def log():
     return pd.DataFrame(rows, columns=["query", "title", "time", "position", "clicks", "impressions"])
 
 
-def test_a_declared_model_trains_with_its_own_flag_and_predicts(log, monkeypatch):
+def test_a_declared_model_trains_with_its_own_flag_and_predicts(log):
     log.to_csv("log.csv", index=False)
-    monkeypatch.delattr(click_commands.train, "__signature__")
-    command = with_model_options(click_commands.train)  # as importing the command line does
-    app = typer.Typer()
-    app.command()(command)
-    result = CliRunner().invoke(app, [Toy.name, "log.csv", "--out", "toy", "--prior-misses", "4000", "--json"])
+    result = CliRunner().invoke(
+        app, ["ctr", "train", Toy.name, "log.csv", "--out", "toy", "--prior-misses", "4000", "--json"]
+    )
     assert result.exit_code == 0, result.output
     predicted = lab.predict_ctr(json.loads(result.stdout)["run"], log.iloc[[0, -1]])
     assert predicted["predicted_ctr"].tolist() == pytest.approx([1200 / 8000, 400 / 8000])
-    assert Toy.description in model_list()
+    assert Toy.description in CliRunner().invoke(app, ["ctr", "train", "--help"]).stdout
 
 
 def test_a_declared_model_has_its_own_look():
@@ -125,10 +120,10 @@ def test_planning_any_model_imports_neither_torch_nor_scikit_learn(monkeypatch):
     monkeypatch.delenv("LAB_ENCODER")
     script = """
 import sys
-import lab.ctr.api.modelling
+import lab.ctr.api.training
 from lab.ctr.jobs import click_recipe
 from lab.ctr.models.registry import CLICK_MODELS
-from lab.ctr.settings import configure
+from lab.ctr.models.registry import configure
 for name in CLICK_MODELS:
     click_recipe("log", configure(name), {})
 print(sorted({"torch", "sklearn"} & set(sys.modules)))

@@ -1,1 +1,0 @@
-"""The click model `encoder` (our addition): frozen sentence vectors and n-grams under a linear head."""

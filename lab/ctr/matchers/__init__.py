@@ -1,1 +1,0 @@
-"""The deep matchers' networks, layers and training."""
