@@ -213,6 +213,7 @@ def test_a_flipped_bit_anywhere_is_damage(name):
             read_all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["click model", "comparison", "speller"])
 def test_one_thread_never_gets_the_run_of_two(kind, topic_run, simulated_log):
     log = simulated_log[:3000]

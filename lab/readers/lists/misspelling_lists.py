@@ -6,22 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lab.errors import LabError, warn
-from lab.readers.lists import codespell
-from lab.readers.lists.lines import (
-    HEADER_WITHIN,
-    Lines,
-    Rows,
-    WordList,
-    cell_at,
-    is_built_in,
-    log_counts,
-    malformed,
-    name_of,
-    read_lines,
-    records,
-    split_cells,
-    without_index,
-)
+from lab.readers.lists import codespell, lines
+from lab.readers.lists.lines import Lines, Rows, WordList, cell_at
 from lab.readers.lists.named import MISSPELLINGS
 from lab.readers.tables.opening import column_key
 from lab.readers.text.tokens import is_word, normalize
@@ -36,16 +22,16 @@ Pair = tuple[str, str]
 
 def read_misspellings(given: WordList, *, keep_case: bool = False) -> pd.DataFrame:
     """Distinct `misspelling`, `correction` pairs of single words, in lower case as training needs them."""
-    if is_built_in(given, codespell.PARTS):
+    if lines.is_built_in(given, codespell.PARTS):
         return pd.DataFrame(codespell.part(str(given)), columns=_COLUMNS)
-    if is_built_in(given, [name + WITHOUT_TOEFL for name in codespell.PARTS]):
+    if lines.is_built_in(given, [name + WITHOUT_TOEFL for name in codespell.PARTS]):
         part = read_misspellings(str(given).removesuffix(WITHOUT_TOEFL))
         toefl = read_misspellings("toefl-spell")
         return part[~part["misspelling"].isin(toefl["misspelling"])].reset_index(drop=True)
 
-    name = name_of(given)
-    built_in = is_built_in(given, MISSPELLINGS)
-    pairs = list(_pairs(given, read_lines(given, MISSPELLINGS)))
+    name = lines.name_of(given)
+    built_in = lines.is_built_in(given, MISSPELLINGS)
+    pairs = list(_pairs(given, lines.read_lines(given, MISSPELLINGS)))
     if not built_in:  # a benchmark is of single words only
         pairs = [words for pair in pairs for words in _differing_words(*pair)]
     usable = [pair for pair in pairs if _is_usable(*pair)]
@@ -59,7 +45,7 @@ def read_misspellings(given: WordList, *, keep_case: bool = False) -> pd.DataFra
     for wrong, right in usable:
         as_written.setdefault((normalize(wrong), normalize(right)), (wrong, right))
     reasons = {"not of two different single words": unusable, "repeated": len(usable) - len(as_written)}
-    log_counts(given, MISSPELLINGS, len(as_written), reasons, "pairs")
+    lines.log_counts(given, MISSPELLINGS, len(as_written), reasons, "pairs")
     return pd.DataFrame(list(as_written.values() if keep_case else as_written), columns=_COLUMNS)
 
 
@@ -77,37 +63,37 @@ def _differing_words(typed: str, meant: str) -> list[Pair]:
     return [(wrong, right) for wrong, right in aligned if normalize(wrong) != normalize(right)] or [(typed, meant)]
 
 
-def _pairs(given: WordList, lines: Lines) -> Iterator[Pair]:
-    texts = [line.strip() for _, line in lines]
+def _pairs(given: WordList, numbered: Lines) -> Iterator[Pair]:
+    texts = [line.strip() for _, line in numbered]
 
     def most_have(mark: str) -> bool:
         return 2 * sum(mark in text for text in texts) > len(texts)
 
     if most_have("->"):
-        for match in _matches(given, lines, r"(.*?)\s*->\s*(.*)", "`wrong->right`"):
+        for match in _matches(given, numbered, r"(.*?)\s*->\s*(.*)", "`wrong->right`"):
             yield match[1], match[2].rstrip(", ")
     elif any(text.startswith("$") and is_word(text[1:]) for text in texts[:20]):
         yield from _under_headings(texts)
     elif most_have(":"):
-        for match in _matches(given, lines, r"(.*?)\s*:(.*)", "`right: wrong, wrong`"):
+        for match in _matches(given, numbered, r"(.*?)\s*:(.*)", "`right: wrong, wrong`"):
             right = match[1]
             separators = "," if " " in right else r"[,\s]"
             forms = re.split(separators, _TIMES.sub("", match[2]))
             yield from ((wrong.strip(), right) for wrong in forms if wrong.strip())
     else:
-        yield from _two_columns(given, split_cells(given, lines, 2))
+        yield from _two_columns(given, lines.split_cells(given, numbered, 2))
 
 
-def _matches(given: WordList, lines: Lines, pattern: str, form: str) -> Iterator[re.Match[str]]:
+def _matches(given: WordList, numbered: Lines, pattern: str, form: str) -> Iterator[re.Match[str]]:
     """Titles may come first. After them, every line must match."""
     started = False
-    for number, line in lines:
+    for number, line in numbered:
         match = re.fullmatch(pattern, line.strip())
         if match:
             started = True
             yield match
         elif started:
-            raise malformed(given, number, form)
+            raise lines.malformed(given, number, form)
 
 
 def _under_headings(texts: list[str]) -> Iterator[Pair]:
@@ -121,7 +107,7 @@ def _under_headings(texts: list[str]) -> Iterator[Pair]:
 
 def _two_columns(given: WordList, table: Rows) -> list[Pair]:
     """The misspelling first, unless a header says which column is which."""
-    for at, (_, header) in enumerate(table[:HEADER_WITHIN]):
+    for at, (_, header) in enumerate(table[: lines.HEADER_WITHIN]):
         wrong = [i for i, cell in enumerate(header) if column_key(cell) in _WRONG]
         right = [i for i, cell in enumerate(header) if column_key(cell) in _RIGHT]
         if wrong and right:
@@ -132,5 +118,5 @@ def _two_columns(given: WordList, table: Rows) -> list[Pair]:
         counted = len(cells) == 3 and cells[2].isdigit()
         return cells[:2] if len(cells) == 2 or counted else None
 
-    found = records(given, without_index(table, 2), pair, "a misspelling and its correction")
+    found = lines.records(given, lines.without_index(table, 2), pair, "a misspelling and its correction")
     return [(typed, meant) for typed, meant in found.values()]

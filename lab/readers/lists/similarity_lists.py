@@ -7,18 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lab.errors import LabError, warn
-from lab.readers.lists.lines import (
-    HEADER_WITHIN,
-    Rows,
-    WordList,
-    cell_at,
-    is_number,
-    log_counts,
-    name_of,
-    read_lines,
-    records,
-    split_cells,
-)
+from lab.readers.lists import lines
+from lab.readers.lists.lines import Rows, WordList, cell_at, is_number
 from lab.readers.lists.named import SIMILARITY
 from lab.readers.tables.cells import numbers
 from lab.readers.tables.opening import column_key
@@ -33,10 +23,10 @@ _TAGGED = re.compile(rf"(.+)[-_/.|]({_PART_OF_SPEECH})", re.IGNORECASE)
 
 def read_similarity(given: WordList) -> pd.DataFrame:
     """`first`, `second`, `rating`. With a column for each rater and none for their mean, the rating is that mean."""
-    name = name_of(given)
+    name = lines.name_of(given)
     not_a_set = LabError(f"{name} is not a similarity set: it needs 3 or more lines like `cat,tiger,7.35`.")
-    lines = read_lines(given, SIMILARITY)
-    table = split_cells(given, lines, 3)
+    numbered = lines.read_lines(given, SIMILARITY)
+    table = lines.split_cells(given, numbered, 3)
     text_columns, number_columns = _columns(table)
     if len(text_columns) < 2 or not number_columns:
         raise not_a_set
@@ -50,10 +40,10 @@ def read_similarity(given: WordList) -> pd.DataFrame:
         rated = any(ratings) and all(is_number(rating) for rating in ratings if rating)
         return words + ratings if all(words) and rated else None
 
-    found = records(given, table, rated_pair, "two words and a rating")
+    found = lines.records(given, table, rated_pair, "two words and a rating")
     if len(found) < 3:
         raise not_a_set
-    log_counts(given, SIMILARITY, len(found), {"above or below the pairs": len(lines) - len(found)}, "rows")
+    lines.log_counts(given, SIMILARITY, len(found), {"above or below the pairs": len(numbered) - len(found)}, "rows")
     cells = pd.DataFrame(found.values(), pd.Index(found, name="line"))
     pairs = _without_tags(pd.DataFrame({"first": cells[0], "second": cells[1]}))
     given = pd.concat([cells[column] for column in cells.columns[2:]]).rename("rating")
@@ -78,7 +68,7 @@ def _columns(table: Rows) -> tuple[list[int], list[int]]:
 
 def _take_header(name: str, table: Rows, text_columns: list[int], number_columns: list[int]) -> tuple[list[str], Rows]:
     """The columns' names, if any, and the rows below them. A header may number its raters, and so look like a pair."""
-    for at, (number, cells) in enumerate(table[:HEADER_WITHIN]):
+    for at, (number, cells) in enumerate(table[: lines.HEADER_WITHIN]):
         keys = [column_key(cell) for cell in cells]
         values = [cell_at(cells, column) for column in number_columns if cell_at(cells, column)]
         if not values or sum(bool(cell_at(cells, column)) for column in text_columns) < 2:
