@@ -75,6 +75,7 @@ def test_the_baseline_counts_a_swap_as_one_edit_and_breaks_ties_by_frequency():
     assert ranks["above"].tolist() == [0, 1]
 
 
+@pytest.mark.slow
 def test_moe_ranks_corrections_higher_than_subwords_alone():
     models = {
         method: lab.train(method, "tiny", dim=32, epochs=8, sample=1e-3, threads=1) for method in ("subword", "moe")

@@ -87,6 +87,7 @@ def installation(tmp_path):
     return tmp_path / "site"
 
 
+@pytest.mark.slow
 def test_no_index_leaves_its_array_and_no_cache_folder_is_needed(installation, tmp_path):
     """One test for both, since each needs a compilation. A file in a folder's place stops even root from writing."""
     blocked = installation / "lab/embeddings/engine/compiled/__pycache__"
@@ -125,6 +126,7 @@ for broken in (whole._replace(outputs=whole.outputs[:1]), whole._replace(inputs=
     ("file", "old", "new"),
     [("compiled/lanes.py", "builder.fsub", "builder.fadd"), ("blocks.py", "NEGATIVES = 8", "NEGATIVES = 12")],
 )
+@pytest.mark.slow
 def test_the_cached_kernel_is_renamed_when_what_it_is_built_from_changes(installation, file, old, new):
     program = "from lab.embeddings.engine.compiled.kernel import train; print(train.py_func.__qualname__)"
     before = python(program, PYTHONPATH=str(installation))
@@ -133,6 +135,7 @@ def test_the_cached_kernel_is_renamed_when_what_it_is_built_from_changes(install
     assert python(program, PYTHONPATH=str(installation)) != before
 
 
+@pytest.mark.slow
 def test_another_process_trains_from_the_cache_and_without_torch(topic_file):
     CompiledEngine(configure("skipgram"), encode(TEXTS["some blocks"], 1))
     program = f"""

@@ -12,18 +12,23 @@ from lab.embeddings.engine.choice import MIRRORED
 from lab.embeddings.engine.compiled.engine import CompiledEngine
 from lab.embeddings.engine.with_torch import TorchEngine
 from lab.embeddings.methods import METHODS, configure
+from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
 from lab.runtime.progress import listening, silent
 
 SMALL = {"dim": 16, "sample": 0, "epochs": 2, "threads": 1}
+FEW_MISSPELLINGS = read_misspellings("codespell-fit")[::50]  # Fitting the error model to all takes seconds.
 ENGINES = {"compiled": CompiledEngine, "torch": TorchEngine}
-EVERY_WAY = [(method, {}) for method in METHODS] + [(method, {"engine": "torch"}) for method in MIRRORED]
+EVERY_WAY = [(method, {}) for method in METHODS] + [
+    pytest.param(method, {"engine": "torch"}, marks=pytest.mark.slow) for method in MIRRORED
+]
 each_engine = pytest.mark.parametrize("engine", ENGINES)
 
 
 def train(method, corpus, **options):
     buckets = {"buckets": 5000} if method in ("subword", "moe", "fasttext") else {}
-    return lab.load(lab.train(method, corpus, "run", **SMALL | buckets | options))
+    misspellings = {"misspellings": FEW_MISSPELLINGS} if method == "moe" else {}
+    return lab.load(lab.train(method, corpus, "run", **SMALL | buckets | misspellings | options))
 
 
 @pytest.mark.parametrize(("method", "options"), [*EVERY_WAY, ("word2vec", {"cbow": True})], ids=str)
@@ -38,6 +43,7 @@ def test_thirty_words_train_without_diverging_and_find_their_topics(topic_file, 
 @each_engine
 @pytest.mark.parametrize("options", [{}, {"lr": 0.25}, {"window": 15, "negatives": 25}])
 @pytest.mark.parametrize(("method", "size"), [("skipgram", 2), ("skipgram", 300), ("subword", 30), ("moe", 300)])
+@pytest.mark.slow
 def test_skewed_small_vocabularies_of_similar_words_stay_bounded(tmp_path, method, size, options, engine):
     words = [f"word{i}" for i in range(size)]
     tokens = random.Random(0).choices(words, [1 / rank for rank in range(1, size + 1)], k=3000)
@@ -70,6 +76,7 @@ def test_one_thread_repeats_exactly(topic_file, method, options):
 
 
 @each_engine
+@pytest.mark.slow
 def test_lock_free_threads_learn_as_one_thread_does(engine):
     corpus, model = encode(find_corpus("tiny").lines(), 5), configure("skipgram", dim=24, epochs=4)
     assert ENGINES[engine](model, corpus).most_threads != 1
