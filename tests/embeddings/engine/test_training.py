@@ -23,6 +23,9 @@ EVERY_WAY = [(method, {}) for method in METHODS] + [
     pytest.param(method, {"engine": "torch"}, marks=pytest.mark.slow) for method in MIRRORED
 ]
 each_engine = pytest.mark.parametrize("engine", ENGINES)
+each_engine_with_torch_as_slow = pytest.mark.parametrize(
+    "engine", ["compiled", pytest.param("torch", marks=pytest.mark.slow)]
+)
 
 
 def train(method, corpus, **options):
@@ -51,7 +54,7 @@ def test_skewed_small_vocabularies_of_similar_words_stay_bounded(tmp_path, metho
     assert np.abs(train(method, "zipf.txt", epochs=1, min_count=1, engine=engine, **options).matrix).max() < 10
 
 
-@each_engine
+@each_engine_with_torch_as_slow
 def test_a_flat_policy_gives_skipgram(topic_file, engine):
     fixed = train("skipgram", topic_file, engine=engine).matrix
     flat, peaked = (train("word2vec-pi", topic_file, engine=engine, temperature=t).matrix for t in (np.inf, 1))
@@ -59,7 +62,7 @@ def test_a_flat_policy_gives_skipgram(topic_file, engine):
     assert np.abs(peaked - fixed).max() > 0.01
 
 
-@each_engine
+@each_engine_with_torch_as_slow
 def test_alpha_zero_gives_subword(topic_file, engine):
     subword = train("subword", topic_file, engine=engine)
     without, moe = (train("moe", topic_file, engine=engine, alpha=alpha) for alpha in (0, 0.1))

@@ -86,6 +86,7 @@ def test_a_correction_that_depends_on_its_query_is_no_rule(vectors, monkeypatch)
     assert likely_typos.of_queries(vectors, list(changes), 0.9) == [("i phone", "iphone"), ("gitar", "guitar")]
 
 
+@pytest.mark.slow
 def test_the_likeliest_misspellings_are_no_words(retrofit, vectors):
     lab.export(retrofit, "synonyms.txt", spellings=2000)
     found = rules()
@@ -109,6 +110,7 @@ def test_a_neighboring_word_does_not_become_a_rule(retrofit):
     assert rules() == {"ngiht": ["night"]}
 
 
+@pytest.mark.slow
 def test_no_rule_has_a_stop_word_and_none_takes_a_place(retrofit):
     queries = ["inthe", "inthe", "wiht", "wiht", "resturant"]
     assert lab.correct(retrofit, queries[1:3])["corrected"].tolist() == ["in the", "with"]

@@ -60,6 +60,7 @@ def in_a_cell(text, **names):
 
 
 @pytest.mark.parametrize("method", [Hinge, Near, Short, Bounded, Sum, HingeMoe])
+@pytest.mark.slow
 def test_each_override_changes_the_vectors_and_still_finds_the_topics(topic_file, topics, method):
     parent = method.__bases__[-1](**{"buckets": 5000} if method().subwords else {})
     own, usual = (lab.load(lab.train(given, topic_file, **BY_CLASS)) for given in (method(), parent))
@@ -85,6 +86,7 @@ def test_a_composition_that_a_run_cannot_repeat_gives_unknown_words_no_vector(to
         assert lab.load(lab.train(Rectified(buckets=5000), topic_file, **SMALL)).status("guittar") == "unknown"
 
 
+@pytest.mark.slow
 def test_its_run_opens_without_the_class_and_without_torch(topic_file):
     run = lab.train(Hinge(), topic_file, **SMALL)
     script = "import lab, sys; print(len(lab.load('topics-Hinge').words), 'torch' in sys.modules)"

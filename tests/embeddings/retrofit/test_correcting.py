@@ -52,6 +52,7 @@ def test_a_word_of_its_own_keeps_its_ngram_vector(topic_run):
     assert robust.neighbors("gitar", 1)["word"][0] == "guitar"
 
 
+@pytest.mark.slow
 def test_the_neural_speller_is_chosen_by_name_or_by_its_settings(topic_run):
     for out, options in {"a": {"steps": 2}, "b": {"steps": 2, "speller": "neural"}}.items():
         assert "speller" in json.loads((lab.retrofit(topic_run, out, **options) / "run.json").read_text())["facts"]
@@ -187,6 +188,7 @@ def test_a_long_line_is_refused_by_its_number_before_the_model_is_read(cli, name
         assert code == 2 and f"{name}, line 4 has 23,999 characters" in errors
 
 
+@pytest.mark.slow
 def test_correcting_and_looking_up_import_no_torch(topic_run):
     script = (
         f"import lab, sys; r = lab.retrofit({str(topic_run)!r}); lab.correct(r, 'gitar'); lab.neighbors(r, 'gitar')"
