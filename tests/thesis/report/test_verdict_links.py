@@ -74,6 +74,7 @@ def test_the_reference_results_judge_every_claim():
     assert [judged.claim.ours for judged in card] == sorted(claim.ours for claim in declared)
 
 
+@pytest.mark.slow
 def test_each_verdict_of_the_app_opens_on_its_differences(source):
     overview = open_page("overview", results=source)
     links = links_in("".join(html.proto.body for html in overview.get("html") if "verdict?" in html.proto.body))
