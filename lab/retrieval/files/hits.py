@@ -1,0 +1,54 @@
+"""Hits: what the user's own search engine returned for each query."""
+
+import numpy as np
+import pandas as pd
+
+from lab.ctr.logs.click_table import ColumnMap, Table
+from lab.errors import LabError, warn
+from lab.readers.files import existing_file
+from lab.readers.row_counts import log_row_counts
+from lab.readers.tables.cells import numbers
+from lab.retrieval.files import trec
+from lab.retrieval.files.catalogs import rows_of
+from lab.retrieval.files.sheets import Sheet, open_sheet
+from lab.storage.paths import PathLike
+
+UNKNOWN = -1  # a product that the catalog lacks. It keeps its rank, since the engine did show it there.
+
+
+def read_hits(
+    given: Table, catalog: pd.DataFrame, queries: PathLike | None = None, columns: ColumnMap | None = None
+) -> dict[str, np.ndarray]:
+    """Each query's rows of the catalog, best first. From a TREC run, or a table of query, id, and rank or score."""
+    run = None if isinstance(given, pd.DataFrame) else trec.read_run(existing_file(given))
+    sheet = open_sheet(given, columns) if run is None else Sheet(run, str(given), {})
+    hits = pd.DataFrame({"query": trec.query_texts(sheet, given, queries), "document": rows_of(sheet, catalog)})
+    hits["product"] = sheet.text("id" if sheet.has("id") else "title")
+    hits["asked_as"] = sheet.text("query_id" if sheet.has("query_id") else "query")
+
+    # A row without a product says that the engine found nothing.
+    ranked = {query: np.zeros(0, np.int64) for query in hits["query"].unique() if query}
+    usable = hits[(hits["query"] != "") & (hits["product"] != "")]
+    if usable["document"].isna().all():
+        raise LabError(f"{sheet.source}: none of its hits has both a query and a product of the catalog.")
+    # `Sofa` and `sofa` are one query here, and their two lists must not be shuffled together.
+    usable = usable[usable["asked_as"] == usable.groupby("query")["asked_as"].transform("first")]
+    ordered = _best_first(usable, sheet).drop_duplicates(["query", "product"])
+    is_unknown = ordered["document"].isna()
+    if is_unknown.any():
+        warn(f"{sheet.source}: {is_unknown.sum():,} hit(s) name a product that the catalog lacks, and count as misses.")
+    distinct = ordered[is_unknown | ~ordered.duplicated(["query", "document"])]
+
+    for query, documents in distinct.groupby("query")["document"]:
+        ranked[query] = documents.fillna(UNKNOWN).to_numpy(np.int64)
+    log_row_counts(sheet.source, len(distinct), {"that are repeated or incomplete": len(hits) - len(distinct)}, "hits")
+    return ranked
+
+
+def _best_first(hits: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+    """Equal scores are put in the reverse order of their ids, as trec_eval does."""
+    if sheet.has("rank") or not sheet.has("score"):
+        ranks = numbers(sheet.cells("rank").loc[hits.index], sheet.source)
+        return hits.assign(rank=ranks).sort_values("rank", kind="stable")
+    scores = numbers(sheet.cells("score").loc[hits.index], sheet.source)
+    return hits.assign(score=scores).sort_values(["score", "product"], ascending=False)
