@@ -20,6 +20,7 @@ _SELF_CLOSED = re.compile(r"<(script|style|title)\b[^<>]*/>")  # valid in XHTML;
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w+;)")
 _ANGLE_BRACKET = re.compile(r"<(?:/?(?P<name>[a-zA-Z][\w:-]*+)(?P<attributes>[\s/][^<>]*)?>|(?P<comment>!--))?")
 _CLOSING_TAG = re.compile(r"</([\w:-]+)\s*>")
+_VALUE = re.compile(r"""^\s+[\w:-]+=|=\s*["']""")  # as in `<img src=a.png>`, and not in `x<y and n = 3, z>0`
 _OFTEN_UNCLOSED = {"b", "br", "div", "em", "hr", "i", "li", "ol", "p", "span", "strong", "td", "tr", "u", "ul"}
 
 
@@ -59,7 +60,7 @@ def _escape_all_but_tags(fragment: str) -> str:
         name = (found["name"] or "").lower()
         attributes = found["attributes"] or ""
         is_bare = name in _OFTEN_UNCLOSED and not attributes.strip()
-        is_tag = name in closed or is_bare or "=" in attributes or attributes.endswith("/")
+        is_tag = name in closed or is_bare or _VALUE.search(attributes) or attributes.endswith("/")
         return found[0] if is_tag or (found["comment"] and has_comment) else found[0].replace("<", "&lt;")
 
     return _ANGLE_BRACKET.sub(escape, fragment.replace("&", "&amp;"))
