@@ -20,7 +20,7 @@ TEXTS = ["title", "description", "attributes"]
 # The names of the columns of attributes, in lower case and without separators.
 _MAKER = r"brands?|manufacturer|maker|vendor"
 _KIND = r"(sub)?categor(y|ies)(path|hierarchy|\d)?|department|class|type|tags"
-_VARIANT = r"colou?r|size|material|pattern|style|flavou?r|(option|attribute)\d*values?|option\d+|attributes"
+_VARIANT = r"colou?r|size|material|pattern|style|flavou?r|(option|attribute)\d*values?|option\d+$|attributes"
 _CODE = r"sku|upc|ean|gtin|isbn|asin|mpn|barcodes?|model|(manufacturer)?partnumber|externalproductid"
 _ATTRIBUTE = re.compile(
     rf"(google|feed)?(product|item|variant|seller)?({_MAKER}|{_KIND}|{_VARIANT}|{_CODE})(name|number)?"
@@ -107,7 +107,7 @@ def _without_unfit_ids(sheet: Sheet) -> Sheet:
     if "id" in sheet.mapping or not sheet.has("id") or sheet.theirs("id")[0] not in SPARE_IDS:
         return sheet
     ids = sheet.text("id")
-    titles = sheet.text("title") if sheet.has("title") else ids
+    titles = sheet.text("description" if sheet.has("description") and not sheet.has("title") else "title")
     is_titled = titles != ""
     is_shared = titles[is_titled].groupby(ids).nunique() > 1
     if (ids[is_titled] == "").any() or is_shared.any():

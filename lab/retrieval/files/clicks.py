@@ -5,7 +5,7 @@ import pandas as pd
 
 from lab.ctr.logs.click_table import ClickTable, from_frame
 from lab.errors import LabError, warn
-from lab.readers.tables.cells import numbers, numbers_or_zero
+from lab.readers.tables.cells import gaps, numbers, numbers_or_zero
 from lab.retrieval.files.sheets import Sheet, strings
 
 MOST_WEIGHT = 10  # of one click far down the page. Without a limit, a few lucky clicks would outweigh hundreds.
@@ -18,7 +18,7 @@ def read_clicks(sheet: Sheet, notes: list[str]) -> pd.DataFrame:
     mapping = {ours: sheet.theirs(ours) for ours in _COLUMNS if sheet.has(ours) or sheet.mapping.get(ours) == []}
     log = from_frame(sheet.raw, sheet.source, mapping, None)
     rows = _counts(log, sheet, notes)
-    rows["weighted"] = rows["clicks"] * (_position_weights(rows, log.positions()) if log.has("position") else 1)
+    rows["weighted"] = rows["clicks"] * (_position_weights(rows, log) if log.has("position") else 1)
     rows["simulated"] = log.simulated
     clicks = "simulated clicks" if log.simulated else "clicks"
     weighting = ", where a click counts for more in a position that gets few" if log.has("position") else ""
@@ -52,15 +52,15 @@ def _counts(log: ClickTable, sheet: Sheet, notes: list[str]) -> pd.DataFrame:
     return pd.DataFrame({"clicks": 1.0}, sheet.raw.index)
 
 
-def _position_weights(rows: pd.DataFrame, positions: np.ndarray) -> pd.Series:
+def _position_weights(rows: pd.DataFrame, log: ClickTable) -> pd.Series:
     """A click counts double in a position that is clicked half as often as the first (inverse propensity)."""
+    is_known = ~gaps(log.column("position"))
+    positions = np.where(is_known, log.positions(), -1)
     at_position = rows.groupby(positions).transform("sum")
     rate = at_position["clicks"]
     if "impressions" in rows:
         rate = rate / at_position["impressions"].clip(lower=1)
-    is_known = positions > 0
-    first_position = positions[is_known].min() if is_known.any() else 0
-    first_rate = rate[positions == first_position].iloc[0]
+    first_rate = rate[positions == positions[is_known].min()].iloc[0]
     weights = (first_rate / rate).fillna(1).clip(1, MOST_WEIGHT)
     return weights.where(is_known, 1)
 

@@ -32,7 +32,7 @@ NAMES = {
     "click": ("click", "clicked"),
     "clicks": ("clicks", "click_count"),
     "impressions": ("impressions",),
-    "position": ("position",),
+    "position": ("position", "rank"),
     "time": ("time", "click_time", "clicked_at", "event_time", "timestamp", "datetime", "date", "query_time"),
     "rank": ("rank", "position"),
     "score": ("score",),
