@@ -10,6 +10,7 @@ from lab.ctr.logs.click_table import ColumnMap, Table
 from lab.errors import LabError, warn
 from lab.readers.row_counts import log_row_counts
 from lab.readers.tables.opening import column_key, named_column
+from lab.readers.text.tokens import tidy
 from lab.readers.text.webpages import fragment_text
 from lab.retrieval.files.sheets import SHORT_DESCRIPTION, SPARE_IDS, Sheet, open_sheet, strings
 
@@ -99,7 +100,7 @@ def _check_size(size: int, most: int, unit: str, source: str) -> None:
 
 def plain(texts: pd.Series) -> pd.Series:
     """Without the tags and entities that shops leave in their exports."""
-    return texts.map({text: fragment_text(text) for text in texts.unique()}).astype(str)
+    return texts.map({text: tidy(fragment_text(text)) for text in texts.unique()}).astype(str)
 
 
 def _without_unfit_ids(sheet: Sheet) -> Sheet:

@@ -31,9 +31,7 @@ def read_hits(
     usable = hits[(hits["query"] != "") & (hits["product"] != "")]
     if usable["document"].isna().all():
         raise LabError(f"{sheet.source}: none of its hits has both a query and a product of the catalog.")
-    # `Sofa` and `sofa` are one query here, and their two lists must not be shuffled together.
-    usable = usable[usable["asked_as"] == usable.groupby("query")["asked_as"].transform("first")]
-    ordered = _best_first(usable, sheet).drop_duplicates(["query", "product"])
+    ordered = _first_lists(_best_first(usable, sheet), sheet).drop_duplicates(["query", "product"])
     is_unknown = ordered["document"].isna()
     if is_unknown.any():
         warn(f"{sheet.source}: {is_unknown.sum():,} hit(s) name a product that the catalog lacks, and count as misses.")
@@ -52,3 +50,11 @@ def _best_first(hits: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
         return hits.assign(rank=ranks).sort_values("rank", kind="stable")
     scores = numbers(sheet.cells("score").loc[hits.index], sheet.source)
     return hits.assign(score=scores).sort_values(["score", "product"], ascending=False)
+
+
+def _first_lists(hits: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+    """`Sofa` and `sofa` are one query here. If each has a list of its own, the two must not be shuffled together."""
+    first_asked_as = hits.sort_index().groupby("query")["asked_as"].transform("first").loc[hits.index]
+    repeats = hits.duplicated(["query", "rank" if "rank" in hits else "product"])
+    has_several_lists = repeats.groupby(hits["query"]).transform("any") | sheet.has("query_id")
+    return hits[(hits["asked_as"] == first_asked_as) | ~has_several_lists]

@@ -314,7 +314,7 @@ def test_500_clicks_stay_above_9_and_none_is_irrelevant():
     [
         "1 Q0 a2 1 0.5 mine\n1 Q0 gone 2 7 mine\n1 Q0 007 3 1e1 mine\n1 Q0 007 4 -2 mine\n02 Q0 007 1 3 mine\n"
         "02 Q0 a2 2 3 mine\n",
-        "query,sku,rank\nShoes,a2,10\nShoes,007,1\nShoes,gone,2\nshoes,a2,1\nhat,a2,1\nhat,007,2\n",
+        "query,sku,rank\nShoes,a2,10\nShoes,007,1\nShoes,gone,2\nshoes,a2,1\nHat,a2,1\nhat,007,2\n",
         "qid,docno,score\n1,a2,1\n1,gone,2\n1,007,3\n2,a2,9\n2,007,8\n",
     ],
 )
