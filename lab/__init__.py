@@ -12,7 +12,7 @@ _HOMES = {
     "lab.embeddings.api.training": ("train", "distill"),
     "lab.loading": ("load",),
     "lab.embeddings.api.querying": ("neighbors",),
-    "lab.embeddings.api.exporting": ("export",),
+    "lab.exporting": ("export",),
     "lab.embeddings.api.evaluating": ("evaluate",),
     "lab.embeddings.api.correcting": ("retrofit", "correct", "misspell", "misspell_text"),
     "lab.thesis.api": ("experiment", "list_experiments"),

@@ -38,6 +38,9 @@ def export(
     ] = None,
     confidence: Annotated[float, Option(help="How sure the correction of an included misspelling must be.")] = 0.8,
     force: Annotated[bool, Option("--force", help="Replace a .txt file that you wrote or edited.")] = False,
+    documents: Annotated[
+        bool, Option("--documents", help="An index's documents and their vectors, as .parquet.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Write vectors or a synonyms file for another tool, and print the files."""
@@ -50,6 +53,7 @@ def export(
         spellings=spellings,
         confidence=confidence,
         force=force,
+        documents=documents,
     )
     files = [str(path) for path in written]
     print_json(files) if as_json else print(*files, sep="\n")

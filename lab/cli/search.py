@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 import lab
-from lab.cli.common import Json, RunOut, print_frame, print_json, print_table, printable, setting
+from lab.cli.common import Device, Json, RunOut, Threads, print_frame, print_json, print_table, printable, setting
 from lab.cli.ctr.options import mapping
 
 if TYPE_CHECKING:
@@ -19,7 +19,12 @@ Queries = Annotated[str | None, Option(metavar="FILE", help="For qrels: each que
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="OURS=YOURS", help='Map a column, as in title="Product name".')
 ]
+Irrelevant = Annotated[float | None, Option(metavar="N", help="Grades up to N count as irrelevant.")]
+Language = Annotated[str | None, setting("The stemmer's language, such as de.", "that of the catalog's words")]
 EVERYDAY = "everyday vectors with the catalog's words"
+HITS = "Your own engine's hits: a TREC run, or a table of query, id and rank. The first becomes the baseline."
+ENCODER = "Also score a sentence encoder, alone and in a hybrid, such as all-MiniLM-L6-v2."
+CROSS_ENCODER = "Also score a cross-encoder, such as cross-encoder/ms-marco-MiniLM-L6-v2."
 LISTED = 5  # queries that gain most, and as many that lose most
 LONGEST_TITLE = 90  # characters that are printed
 
@@ -27,16 +32,31 @@ LONGEST_TITLE = 90  # characters that are printed
 @commands.command()
 def index(
     catalog: Catalog,
-    judgments: Annotated[str | None, Option(metavar="FILE", help=f"To learn a reranker from. {JUDGMENTS}")] = None,
+    judgments: Annotated[str | None, Option(metavar="FILE", help=f"To learn from. {JUDGMENTS}")] = None,
     out: RunOut = None,
-    vectors: Annotated[str | None, setting("A run or a vector file.", EVERYDAY)] = None,
+    vectors: Annotated[
+        str | None, setting("Pretrained vectors, which add synonyms: a run or a file.", EVERYDAY)
+    ] = None,
     queries: Queries = None,
     columns: Columns = None,
+    irrelevant: Irrelevant = None,
+    language: Language = None,
+    threads: Threads = None,
+    device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
-    """Index a catalog, and print the run's folder."""
+    """Index a catalog, train two-tower vectors on it, and print the run's folder."""
     path = lab.index_catalog(
-        catalog, out, judgments=judgments, vectors=vectors, queries=queries, columns=mapping(columns)
+        catalog,
+        out,
+        judgments=judgments,
+        vectors=vectors,
+        queries=queries,
+        columns=mapping(columns),
+        irrelevant=irrelevant,
+        language=language,
+        threads=threads,
+        device=device,
     )
     print_json({"run": str(path)}) if as_json else print(path)
 
@@ -50,6 +70,7 @@ def query(
 ) -> None:
     """Give each query's hits, and the correction that was made."""
     from lab.readers.text.tokens import tokenize
+    from lab.retrieval.lexical.analysis import words
 
     table = lab.search(run, queries, k)
     if as_json:
@@ -60,7 +81,7 @@ def query(
             print(printable(f"“{asked}”: no hits.\n"))
             continue
         corrected = hits["corrected"].iloc[0]
-        read_as = f", read as “{corrected}”" if corrected.split() != tokenize(asked) else ""
+        read_as = f", read as “{corrected}”" if corrected.split() not in (tokenize(asked), words(asked)) else ""
         rows = [(str(hit.rank), str(hit.id), _short(hit.title), f"{hit.score:.3f}") for hit in hits.itertuples()]
         print_table(f"“{asked}”{read_as}", ["rank", "id", "title", "score"], rows, text_columns=3)
 
@@ -79,12 +100,41 @@ def evaluate(
     ] = None,
     queries: Queries = None,
     columns: Columns = None,
+    later: Annotated[str | None, Option(metavar="FILE", help="A later click log to test on.")] = None,
+    hits: Annotated[list[str] | None, Option(metavar="FILE", help=HITS)] = None,
+    encoder: Annotated[str | None, Option(metavar="NAME", help=ENCODER)] = None,
+    cross_encoder: Annotated[str | None, Option(metavar="NAME", help=CROSS_ENCODER)] = None,
+    unjudged: Annotated[str | None, Option(metavar="FILE", help="Write the unjudged first hits, to grade.")] = None,
+    graded: Annotated[list[str] | None, Option(metavar="FILE", help="Such a sheet, once you have graded it.")] = None,
+    irrelevant: Irrelevant = None,
+    language: Language = None,
+    threads: Threads = None,
+    device: Device = "cpu",
     as_json: Json = False,
 ) -> None:
-    """Compare BM25, correctors, vectors, their blend and a reranker on held-out queries."""
+    """Compare BM25, two-tower vectors, their blend, a reranker and your own engine on held-out queries."""
+    if unjudged is not None:
+        _check_sheet(unjudged)
     results = lab.evaluate_search(
-        catalog, judgments, out, vectors=vectors or (), queries=queries, columns=mapping(columns)
+        catalog,
+        [judgments or catalog, *graded] if graded else judgments,
+        out,
+        vectors=vectors or (),
+        queries=queries,
+        columns=mapping(columns),
+        later=later,
+        hits=hits or (),
+        encoder=encoder,
+        cross_encoder=cross_encoder,
+        irrelevant=irrelevant,
+        language=language,
+        threads=threads,
+        device=device,
     )
+    if unjudged is not None:
+        from lab.readers.tables.writing import write_table
+
+        write_table(results.unjudged, unjudged)
     changes = results.changes
     tables = {
         "summary": results.summary,
@@ -99,15 +149,21 @@ def evaluate(
         return print_json(records | about)
 
     from lab.retrieval.evaluation.figures import finding, query_changes
-    from lab.retrieval.evaluation.results import BASELINE, NDCG
 
     _print_scores(results)
     for verb in ("gain", "lose"):
         if len(tables[verb]):
-            title = f"The queries that {verb} most: {NDCG} before ({BASELINE}) and after ({results.followed})"
+            title = f"The queries that {verb} most: {results.metric} by {results.baseline}, then by {results.followed}"
             print_frame(title, query_changes(tables[verb]).map(_short), text_columns=2)
     print(printable("\n".join([finding(results), *results.notes])))
     print(f"Saved as {results.path}. For single queries, run: lab app" + (f" --run {out}" if out else ""))
+
+
+def _check_sheet(name: str) -> None:
+    from lab.readers.tables.writing import check_writable
+
+    if check_writable(name).exists():
+        raise lab.LabError(f"{name} exists, and may hold your grades. Give --unjudged another name.")
 
 
 def _print_scores(results: "SearchResults") -> None:

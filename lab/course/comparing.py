@@ -7,9 +7,10 @@ import pandas as pd
 
 from lab.checks import check_choice
 from lab.errors import LabError
-from lab.retrieval.evaluation.comparison import metrics_of
-from lab.retrieval.evaluation.results import BASELINE, DEPTH, SearchResults, summarize
-from lab.retrieval.search_index import grades_by_query
+from lab.retrieval.evaluation.results import SearchResults, summarize
+from lab.retrieval.evaluation.scoring import JudgedQuery, score
+from lab.retrieval.learning import grades_by_query
+from lab.retrieval.rankers.hits import EDIT_DISTANCE, Hits, Ranker
 from lab.storage.paths import PathLike
 from lab.storage.runs import VECTORS, open_run
 from lab.thesis.demo import everyday_model, shop
@@ -44,7 +45,7 @@ def compare_rankers(
     preset = find_preset()
     everyday_model.settle(preset)
     scored = SearchResults.load(shop.shop_comparison(preset).run()).queries
-    judgments = shop.catalog_source(preset).judgments()
+    judgments = shop.index_plan(preset).judgments()
     assert judgments is not None
     grades = grades_by_query(judgments)
 
@@ -56,20 +57,23 @@ def compare_rankers(
     for name in beside:
         check_choice("ranker", name, tuple(labs))
 
-    tables = {name: labs[name] for name in (BASELINE, *beside)}
+    tables = {name: labs[name] for name in (EDIT_DISTANCE, *beside)}
+    segments = labs[EDIT_DISTANCE][["query", "segment"]].itertuples(index=False)
+    tested = [JudgedQuery(query, grades[query].to_dict(), {"segment": segment}) for query, segment in segments]
     for name, ranker in rankers.items():
         if name in tables:
             raise LabError(f"The lab has a ranker called {name!r} too. Give yours another name.")
-        rows = []
-        for query, segment in labs[BASELINE][["query", "segment"]].itertuples(index=False):
-            hits = _hits(ranker(query), name)
-            rows.append({"query": query, "segment": segment, "model": name} | metrics_of(hits, grades[query].to_dict()))
-        tables[name] = pd.DataFrame(rows)
-    return summarize(pd.concat(tables.values(), ignore_index=True))
+        tables[name], _ = score({name: _as_ranker(name, ranker)}, tested)
+    return summarize(pd.concat(tables.values(), ignore_index=True), EDIT_DISTANCE)
 
 
-def _hits(given: Iterable[int], name: str) -> np.ndarray:
-    rows = np.array(list(given))[:DEPTH]
-    if len(rows) and (rows.ndim != 1 or rows.dtype.kind not in "iu" or len(set(rows.tolist())) < len(rows)):
-        raise LabError(f"The ranker {name!r} must return row numbers of the catalog, each once, such as [17, 4, 230].")
-    return rows
+def _as_ranker(name: str, function: Callable[[str], Iterable[int]]) -> Ranker:
+    def ranker(query: str, k: int) -> Hits:
+        rows = np.array(list(function(query)))[:k]
+        if len(rows) and (rows.ndim != 1 or rows.dtype.kind not in "iu" or len(set(rows.tolist())) < len(rows)):
+            raise LabError(
+                f"The ranker {name!r} must return row numbers of the catalog, each once, such as [17, 4, 230]."
+            )
+        return Hits(query.split(), rows, np.zeros(len(rows)))
+
+    return ranker

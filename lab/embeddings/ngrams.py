@@ -31,6 +31,10 @@ class Bags:
         edges = np.concatenate([[0], np.cumsum(sizes)])
         return Bags(self.rows[np.repeat(starts - edges[:-1], sizes) + np.arange(edges[-1])], edges)
 
+    def followed_by(self, other: "Bags") -> "Bags":
+        edges = np.concatenate([self.edges, self.edges[-1] + other.edges[1:]])
+        return Bags(np.concatenate([self.rows, other.rows]), edges)
+
     def transposed(self) -> tuple[np.ndarray, "Bags"]:
         """The distinct rows, and for each of them the bags that hold it."""
         holders = np.repeat(np.arange(len(self.sizes)), self.sizes)

@@ -25,7 +25,7 @@ from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked
 from lab.errors import LabError, UnknownWordError
 from lab.plotting.summaries import summary_html
 from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize, tokenize, with_plain_i
-from lab.storage.runs import Contents, Run, reading
+from lab.storage.runs import SEARCH_INDEX, Contents, Run, reading
 
 Status = Literal["known", "composed", "unknown"]
 
@@ -314,14 +314,21 @@ def contents_checksum(vectors: Vectors) -> str:
     return digest.hexdigest()
 
 
-def from_run(run: Run | Contents) -> Vectors:
+def from_run(run: Run | Contents, for_correcting: bool = False) -> Vectors:
+    """A search index gives the word vectors that it learned, or `for_correcting` its larger, pretrained vocabulary."""
+    if isinstance(run, Run) and run.recipe.kind == SEARCH_INDEX and not run.prefix:
+        run = run.part("two-tower" if "two-tower" in run.facts and not for_correcting else "lexicon")
     with reading(run.path) if isinstance(run, Run) else nullcontext():
         vocabulary = run.table("vocabulary")
         words = vocabulary["word"].tolist()
         counts = vocabulary["count"].to_numpy()
         matrix = run.array("vectors")
         speller: Speller | Attention | None = None
-        ngrams = (Subwords(**run.facts["subwords"]), run.array("ngrams")) if "subwords" in run.facts else None
+        ngrams = (
+            (Subwords(**run.facts["subwords"]), run.array("ngrams").astype(np.float32, copy=False))
+            if "subwords" in run.facts
+            else None
+        )
         if "speller" in run.facts:
             layers = {name: run.array(f"speller.{name}") for name in LAYERS}
             speller = Speller(table=run.array("speller.table"), layers=layers, **run.facts["speller"])

@@ -1,44 +1,57 @@
-"""Search by vectors alone. A text's meaning is the weighted mean of its words' unit vectors, and a score is a cosine.
+"""A unit vector for each document. A query reads all of them, so they are kept in one byte a number."""
 
-Long vectors are projected on the catalog's main directions, since a query must read every document's.
-"""
-
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from lab.embeddings.vectors import unit
+from lab.runtime.compiling import compiled
 from lab.storage.runs import Contents, Run
 
-DIRECTIONS = 128
-_SAMPLE = 20_000  # documents that the directions are found from
+_STEPS = 4096  # A query's numbers are rounded to so many steps of its largest, which keeps their sums within 32 bits.
+
+
+@compiled
+def _integer_products(rows: np.ndarray, query: np.ndarray) -> np.ndarray:
+    products = np.empty(len(rows), np.float32)
+    for document in range(len(rows)):
+        total = np.int32(0)
+        for i in range(len(query)):
+            total = np.int32(total + np.int32(rows[document, i]) * np.int32(query[i]))
+        products[document] = total
+    return products
 
 
 @dataclass(frozen=True)
 class DocumentVectors:
-    directions: np.ndarray  # [dim, directions]
-    documents: np.ndarray  # [documents, directions] of unit length
+    rows: np.ndarray  # [documents, D] of int8; or the unit vectors as floats, in an index of the first release
 
     @classmethod
-    def of(cls, counts: sparse.csr_array, table: np.ndarray, weights: np.ndarray) -> "DocumentVectors":
-        """From the `counts` [documents, words] of words with vectors `table` [words, dim] and `weights` [words]."""
-        weighted = table * weights[:, None]  # [words, dim]
-        every = max(1, counts.shape[0] // _SAMPLE)
-        sample = unit(counts[::every] @ weighted)  # [sample, dim]
-        _, eigenvectors = np.linalg.eigh(sample.T @ sample)  # the largest comes last
-        directions = np.ascontiguousarray(eigenvectors[:, -DIRECTIONS:])
-        documents = unit(counts @ (weighted @ directions))
-        return cls(directions, documents.astype(np.float16).astype(np.float32))  # as they will be saved
+    def of(cls, batches: Iterable[np.ndarray]) -> "DocumentVectors":
+        """Each vector is scaled to fill the range of a byte, since only its direction counts."""
+        scaled = (127 * batch / np.abs(batch).max(axis=1, keepdims=True).clip(min=1e-12) for batch in batches)
+        return cls(np.concatenate([batch.round().astype(np.int8) for batch in scaled]))
 
-    def cosines(self, table: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """[documents] for a query whose words have these vectors and weights."""
-        meaning = unit(weights @ table)  # [dim]
-        return self.documents @ (meaning @ self.directions)
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return np.sqrt(np.einsum("nd,nd->n", self.rows, self.rows, dtype=np.float32)).clip(min=1)
+
+    def products(self, query: np.ndarray) -> np.ndarray:
+        """[documents] Each one's unit vector times the `query` [D]. For a unit query, these are cosines."""
+        if self.rows.dtype != np.int8:
+            return self.rows @ query
+        step = max(float(np.abs(query).max()), 1e-12) / _STEPS
+        return _integer_products(self.rows, np.round(query / step).astype(np.int16)) * np.float32(step) / self._lengths
+
+    def unit_vectors(self) -> np.ndarray:
+        return unit(self.rows.astype(np.float32))
 
     def contents(self) -> Contents:
-        return Contents({"directions": self.directions, "documents": self.documents.astype(np.float16)})
+        return Contents({"documents": self.rows})
 
     @classmethod
     def load(cls, run: Run) -> "DocumentVectors":
-        return cls(run.array("directions"), run.array("documents").astype(np.float32))
+        rows = run.array("documents")
+        return cls(rows if rows.dtype == np.int8 else rows.astype(np.float32))

@@ -1,9 +1,8 @@
 """A searchable catalog, as `lab.load` gives it: an index, and a reranker if judgments taught it one."""
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -14,48 +13,31 @@ from lab.embeddings.pretrained.everyday import stand_in_note, warn_of_stand_in
 from lab.errors import LabError, warn
 from lab.plotting.summaries import summary_html
 from lab.readers.text.tokens import tokenize
-from lab.retrieval import rankers
-from lab.retrieval.files.judgments import LONGEST_QUERY, Judgments
-from lab.retrieval.index import Index, Pretrained
-from lab.retrieval.rankers import Hits
-from lab.retrieval.reranker import MOST_QUERIES, Example, Reranker, example
-from lab.runtime.progress import bar
+from lab.retrieval.files.judgments import LONGEST_QUERY
+from lab.retrieval.index import Index
+from lab.retrieval.rankers import hits
+from lab.retrieval.rankers.baselines import Baselines
+from lab.retrieval.rankers.blend import blend
+from lab.retrieval.rankers.dense import by_pretrained, by_two_towers
+from lab.retrieval.rankers.hits import Hits, Ranker
+from lab.retrieval.rankers.reranker import Reranker
 from lab.storage.runs import Contents, Run, open_run, reading
 
 MOST_HITS = 10_000
-
-BM25 = "BM25"
-EDIT_DISTANCE = "BM25 + edit distance"
-CORRECTOR = "BM25 + corrector"
-BLEND = "blend"
-RERANKER = "reranker"
 
 
 @dataclass(frozen=True, repr=False)
 class SearchIndex:
     index: Index
     reranker: Reranker | None
-    vectors: str  # their name
+    vectors: str  # the name of the pretrained ones
     run: Run | None = None  # if it was saved
-
-    @classmethod
-    def of(
-        cls, documents: pd.DataFrame, pretrained: Pretrained, name: str, judgments: Judgments | None
-    ) -> "SearchIndex":
-        index = Index.of(documents, pretrained)
-        reranker = None
-        if judgments:
-            grades = list(grades_by_query(judgments).items())[:MOST_QUERIES]
-            reranker, why_not = Reranker.learn(list(examples_of(index, dict(grades)).values()))
-            if reranker is None:
-                warn(f"{why_not} So this index ranks by the blend.")
-        return cls(index, reranker, name)
 
     def rank(self, query: str, k: int) -> Hits:
         """By the best ranker that it has."""
         if self.reranker:
             return self.reranker.rank(self.index, query, k)
-        return rankers.blend(self.index, query, k)
+        return blend(self.index, query, k)
 
     def search(self, queries: str | Iterable[str], k: int = 10) -> pd.DataFrame:
         """Each `query`'s hits, the best first: `rank`, `id`, `title`, `score`, and the query as it was `corrected`.
@@ -63,16 +45,18 @@ class SearchIndex:
         A query that finds nothing has no rows, and a warning says why.
         """
         check_range("k", k, 1, MOST_HITS, whole=True)
-        asked = checked_queries(queries)
+        asked = _checked_texts(queries)
+        if any(len(query) > LONGEST_QUERY for query in asked):
+            raise LabError(f"A query can have {LONGEST_QUERY:,} characters, and one has {max(map(len, asked)):,}.")
         if self.run:
             warn_of_stand_in(self.run)
         rows = []
         for query in dict.fromkeys(asked):
-            hits = self.rank(query, k)
-            if len(hits.rows) == 0:
+            found = self.rank(query, k)
+            if len(found.rows) == 0:
                 warn(why_no_hits(query))
-            ranked = enumerate(zip(hits.rows, hits.scores.tolist(), strict=True), 1)
-            rows += [(query, rank, row, score, " ".join(hits.words)) for rank, (row, score) in ranked]
+            ranked = enumerate(zip(found.rows, found.scores.tolist(), strict=True), 1)
+            rows += [(query, rank, row, score, " ".join(found.words)) for rank, (row, score) in ranked]
         table = pd.DataFrame(rows, columns=["query", "rank", "row", "score", "corrected"])
         documents = self.index.documents.iloc[table.pop("row").astype(int)]
         table.insert(2, "id", documents["id"].to_numpy())
@@ -80,12 +64,42 @@ class SearchIndex:
         return table
 
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
-        """[texts, dim] A float32 unit vector for each text, by the index's word vectors."""
-        return self.index.lexicon.vectors.encode(texts)
+        """[texts, dim] A float32 unit vector for each text as a query, or [dim] for one string."""
+        if self.index.towers is None:
+            return self.index.pretrained.vectors.encode(texts)
+        if isinstance(texts, str):
+            return self.encode([texts])[0]
+        return self.index.towers.encode(_checked_texts(texts))
+
+    def rankers(self) -> dict[str, Ranker]:
+        """Every ranker that it can run, by name. Its own comes last."""
+        index = self.index
+        baselines = Baselines(index)
+        named: dict[str, Ranker] = {
+            hits.BM25: baselines.bm25,
+            hits.EDIT_DISTANCE: baselines.after_edit_distance,
+            hits.CORRECTOR: baselines.after_corrector,
+        }
+        if index.stems:
+            named[hits.ANALYZED] = baselines.analyzed
+        if index.clicks:
+            named |= {hits.POPULARITY: baselines.with_popularity, hits.LOOKUP: baselines.lookup}
+        named[hits.vectors_ranker(self.vectors)] = partial(by_pretrained, index)
+        if index.towers:
+            named[hits.TWO_TOWER] = partial(by_two_towers, index)
+        named[hits.BLEND] = partial(blend, index)
+        return named | {self.ranker: self.rank}
+
+    @property
+    def baseline(self) -> str:
+        """The strongest of its rankers that a shop would run without this lab."""
+        if self.index.clicks:
+            return hits.LOOKUP
+        return hits.ANALYZED if self.index.stems else hits.EDIT_DISTANCE
 
     @property
     def ranker(self) -> str:
-        return RERANKER if self.reranker else BLEND
+        return hits.RERANKER if self.reranker else hits.BLEND
 
     @property
     def path(self) -> Path:
@@ -99,7 +113,12 @@ class SearchIndex:
         return f"<SearchIndex: {len(self.index.documents):,} documents, ranked by the {self.ranker}>"
 
     def _repr_html_(self) -> str:
-        facts = {"documents": f"{len(self.index.documents):,}", "ranked by": self.ranker, "vectors": self.vectors}
+        facts = {
+            "documents": f"{len(self.index.documents):,}",
+            "ranked by": self.ranker,
+            "pretrained vectors": self.vectors,
+        }
+        facts["language"] = self.index.analyzer.language
         if self.run and stand_in_note(self.run.recipe):
             facts["note"] = stand_in_note(self.run.recipe)
         first = self.index.documents[["id", "title"]].head(3)
@@ -114,7 +133,7 @@ class SearchIndex:
         contents = self.index.contents()
         contents.facts |= {"ranker": self.ranker, "vectors": self.vectors}
         if self.reranker:
-            contents.include(RERANKER, self.reranker.contents())
+            contents.include(hits.RERANKER, self.reranker.contents())
         return contents
 
 
@@ -122,50 +141,21 @@ class SearchIndex:
 def _loaded(path: Path, _id: str) -> SearchIndex:
     run = open_run(path)
     with reading(path):
-        reranker = Reranker.load(run.part(RERANKER)) if RERANKER in run.facts else None
+        reranker = Reranker.load(run.part(hits.RERANKER)) if hits.RERANKER in run.facts else None
         return SearchIndex(Index.load(run), reranker, run.facts["vectors"], run)
 
 
-def checked_queries(queries: str | Iterable[str]) -> list[str]:
-    """A missing query is an empty one."""
-    if isinstance(queries, pd.DataFrame | bytes) or not isinstance(queries, Iterable):
-        raise LabError(f"A query is a text, and several are a list or a column. This is a {type(queries).__name__}.")
-    given = [queries] if isinstance(queries, str) else list(queries)
+def _checked_texts(texts: str | Iterable[str]) -> list[str]:
+    """A missing text is an empty one."""
+    if isinstance(texts, pd.DataFrame | bytes) or not isinstance(texts, Iterable):
+        raise LabError(f"A query is a text, and several are a list or a column. This is a {type(texts).__name__}.")
+    given = [texts] if isinstance(texts, str) else list(texts)
     if not all(map(pd.api.types.is_scalar, given)):
         raise LabError("Each query must be one text, and not a list of words.")
-    asked = ["" if pd.isna(query) else str(query) for query in given]
-    if any(len(query) > LONGEST_QUERY for query in asked):
-        raise LabError(f"A query can have {LONGEST_QUERY:,} characters, and one has {max(map(len, asked)):,}.")
-    return asked
+    return ["" if pd.isna(text) else str(text) for text in given]
 
 
 def why_no_hits(query: str) -> str:
     if not tokenize(query):
         return "The query is empty: it has no letter or digit to search for."
     return f"Nothing in the catalog is like “{query[:60]}”, in its words, its spelling or its meaning."
-
-
-def vectors_ranker(name: str) -> str:
-    return f"vectors: {name}"
-
-
-def query_number(query: str) -> int:
-    """As good as random, and the same for queries of the same words."""
-    return zlib.crc32(" ".join(tokenize(query)).encode(errors="replace"))
-
-
-def grades_by_query(judgments: Judgments) -> dict[str, pd.Series]:
-    """Each query's grades by row of the catalog. Any first few of the queries are a fair sample."""
-    relevance = judgments.table.set_index("document")["relevance"]
-    places = judgments.table.groupby("query").indices
-    return {query: relevance.iloc[places[query]] for query in sorted(places, key=query_number)}
-
-
-def examples_of(index: Index, grades: dict[str, pd.Series]) -> dict[str, Example]:
-    examples = {}
-    with bar("reranker") as progress:
-        for number, (query, own) in enumerate(grades.items()):
-            progress(number / len(grades), "finding the judged queries' candidates")
-            examples[query] = example(index, query, own)
-        progress(1, f"{len(grades):,} queries")
-    return examples

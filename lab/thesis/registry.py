@@ -11,7 +11,16 @@ from lab.storage.building import library_versions, recording
 from lab.storage.paths import bundled, home
 from lab.storage.runs import reading
 from lab.thesis import versions
-from lab.thesis.additions import everyday_pairs, headlines, home_depot, matcher_options, product_search, serving, trec
+from lab.thesis.additions import (
+    click_search,
+    everyday_pairs,
+    headlines,
+    home_depot,
+    matcher_options,
+    product_search,
+    serving,
+    trec,
+)
 from lab.thesis.chapter3 import coverage, offsets, other_languages, policy, policy_subwords, sentence, sweeps
 from lab.thesis.chapter4 import (
     misspelled_analogies,
@@ -80,7 +89,7 @@ CHAPTERS = {
         home_depot.EXPERIMENT,
         everyday_pairs.EXPERIMENT,
     ],
-    "additions": [product_search.EXPERIMENT],
+    "additions": [product_search.EXPERIMENT, click_search.EXPERIMENT],
 }
 
 

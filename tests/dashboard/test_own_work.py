@@ -6,7 +6,8 @@ import pytest
 from driving import charts, open_page, press, text_of, traces, visit
 
 import lab
-from lab.dashboard import tasks, uploads
+from lab.dashboard import tasks
+from lab.dashboard import uploads
 from lab.dashboard.messages import for_page
 from lab.embeddings.api.querying import as_run
 from lab.runtime.background import Status

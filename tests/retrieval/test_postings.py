@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.retrieval.postings import K1, B, Postings, trigrams
+from lab.retrieval.lexical.postings import K1, B, Postings, trigrams
 from lab.retrieval.rankers import best
 
 texts = st.lists(st.sampled_from("abcde"), min_size=1, max_size=6)

@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 import lab
-from lab.review import account, judging
+from lab.review import account
+from lab.review import judging
 from lab.review.baselines import Baseline
 from lab.review.words.groups import groups_of
 

@@ -12,9 +12,11 @@ import lab
 from lab.ctr.evaluation import scoring
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.embeddings.methods import METHODS
-from lab.thesis import registry, versions
+from lab.thesis import registry
+from lab.thesis import versions
 from lab.thesis.presets import find_preset
-from lab.thesis.report import claims, scorecard_html
+from lab.thesis.report import claims
+from lab.thesis.report import scorecard_html
 
 GUIDE = Path(__file__).parents[2] / "docs" / "development.md"
 

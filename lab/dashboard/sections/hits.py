@@ -2,16 +2,15 @@
 
 import html
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 
 from lab.dashboard.models import BY_ID
 from lab.dashboard.widgets import plain
 from lab.readers.text.tokens import WORD, normalize, tokenize
-from lab.retrieval import rankers, search_index
 from lab.retrieval.index import Index
-from lab.retrieval.rankers import Hits, Ranker
+from lab.retrieval.rankers.hits import BM25, Hits, Ranker
+from lab.retrieval.search_index import SearchIndex
 from lab.storage.runs import Run
 
 SHOWN = 5
@@ -23,16 +22,8 @@ _NEAR = '<mark style="background:#56B4E955;color:inherit;padding:0">{}</mark>'
 
 @st.cache_resource(max_entries=3, show_spinner="Opening the index", hash_funcs=BY_ID)  # type: ignore[arg-type]
 def rankers_of(run: Run) -> tuple[Index, dict[str, Ranker]]:
-    found = search_index.SearchIndex.load(run)
-    index = found.index
-    named: dict[str, Ranker] = {
-        search_index.BM25: partial(rankers.bm25, index),
-        search_index.EDIT_DISTANCE: rankers.EditDistance(index),
-        search_index.CORRECTOR: partial(rankers.bm25_corrected, index),
-        search_index.vectors_ranker(found.vectors): partial(rankers.by_meaning, index),
-        search_index.BLEND: partial(rankers.blend, index),
-    }
-    return index, named | ({search_index.RERANKER: found.rank} if found.reranker else {})
+    found = SearchIndex.load(run)
+    return found.index, found.rankers()
 
 
 def show(index: Index, named: dict[str, Ranker], query: str) -> None:
@@ -43,7 +34,7 @@ def show(index: Index, named: dict[str, Ranker], query: str) -> None:
             read_as = f"read as **{plain(' '.join(hits.words))}**" if is_changed else "read as typed"
             st.markdown(f"**{plain(name)}**  \n:gray[:small[{read_as}]]")
             if len(hits.rows):
-                st.html(_listed(index, hits, by_meaning=not name.startswith(search_index.BM25)))
+                st.html(_listed(index, hits, by_meaning=BM25 not in name))
             else:
                 st.caption("No hits.")
     same = _SAME.format("Yellow")
@@ -68,8 +59,8 @@ def _cut(text: str, most: int) -> str:
 def _marked(index: Index, text: str, asked: Sequence[str], by_meaning: bool) -> str:
     """The text as HTML. A word holds only letters and digits, so it needs no escaping."""
     words = [normalize(word) for word in WORD.findall(text)]
-    table, _ = index.lexicon.read(words)
-    asked_table, asked_weights = index.lexicon.read(asked)
+    table, _ = index.pretrained.read(words)
+    asked_table, asked_weights = index.pretrained.read(asked)
     nearest = (table @ asked_table[asked_weights >= asked_weights.max() / 2].T).max(axis=1)  # [words]
     between = [html.escape(piece) for piece in WORD.split(text)]  # one more than there are words
     shown = between[0]

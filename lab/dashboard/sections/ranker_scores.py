@@ -9,7 +9,7 @@ from lab.dashboard.address import choice
 from lab.dashboard.models import BY_ID
 from lab.dashboard.widgets import chart, download, pick_row, plain, row
 from lab.retrieval.evaluation.figures import finding, query_changes, ranker_chart, ranker_costs, ranker_scores
-from lab.retrieval.evaluation.results import BASELINE, METRICS, MRR, NDCG, NO_HIT, RECALL, SearchResults
+from lab.retrieval.evaluation.results import METRICS, MRR, NDCG, NO_HIT, RECALL, SearchResults
 from lab.storage.runs import Run
 
 DEFINITIONS = {
@@ -34,7 +34,7 @@ def show(run: Run, index: Run | None) -> None:
     metric = choice("Measure", METRICS, "metric")
     chart(
         ranker_chart(results.summary, metric, ""),
-        f"{DEFINITIONS[metric]} The dotted line is {BASELINE}, and the bars are 95% intervals.",
+        f"{DEFINITIONS[metric]} The dotted line is {results.baseline}, and the bars are 95% intervals.",
     )
     st.caption(plain(" ".join(results.notes)))
     with st.expander("The numbers"):
@@ -64,8 +64,8 @@ def _single_queries(results: SearchResults) -> None:
         marks = ["▶" * (text == query) for text in listed["query"]]
         table = query_changes(listed).drop(columns="read as")
         pick_row(table, "judged", lambda chosen: st.query_params.update(judged=chosen["query"]), marks, height=320)
-        st.caption(f"{NDCG} before, with {BASELINE}, and after. Click a query for its hits.")
-    for side, model in zip(sides, (BASELINE, results.followed), strict=True):
+        st.caption(f"{NDCG} before, with {results.baseline}, and after. Click a query for its hits.")
+    for side, model in zip(sides, (results.baseline, results.followed), strict=True):
         with side:
             _judged_hits(results, query, model)
 

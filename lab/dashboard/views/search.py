@@ -10,7 +10,8 @@ from lab.dashboard.sections import hits, ranker_scores
 from lab.dashboard.uploads import CATALOG
 from lab.dashboard.widgets import heading, row, say_if_stand_in
 from lab.readers.text.tokens import tokenize
-from lab.retrieval import search_index
+from lab.retrieval.rankers.hits import BM25, TWO_TOWER
+from lab.retrieval.search_index import SearchIndex
 from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX, Run
 from lab.thesis import registry
 from lab.thesis.demo import shop
@@ -33,8 +34,8 @@ def side_by_side(name: str, run: Run) -> None:
     searched, named = hits.rankers_of(run)
     if not everything:
         best = run.facts["ranker"]
-        kept = (search_index.BM25, search_index.EDIT_DISTANCE, search_index.vectors_ranker(run.facts["vectors"]), best)
-        named = {ranker: named[ranker] for ranker in kept}
+        kept = (BM25, SearchIndex.load(run).baseline, TWO_TOWER, best)
+        named = {ranker: named[ranker] for ranker in kept if ranker in named}
     if tokenize(query):
         hits.show(searched, named, query)
     else:

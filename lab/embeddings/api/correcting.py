@@ -73,7 +73,7 @@ def correct(model: Model, texts: str | Path | Iterable[str | Path], *, column: s
     from lab.embeddings.retrofit.correctors import correct_texts
 
     queries = _texts(texts, column)
-    corrections = correct_texts(load_vectors(model), queries)
+    corrections = correct_texts(load_vectors(model, for_correcting=True), queries)
     rows = [(found.text, found.corrected, found.confidence, found.alternatives) for found in corrections]
     return pd.DataFrame(rows, columns=["text", "corrected", "confidence", "alternatives"])
 

@@ -19,19 +19,19 @@ from lab.errors import LabError
 from lab.readers.files import checksum
 from lab.storage.building import Job
 from lab.storage.paths import PathLike, as_path
-from lab.storage.runs import VECTORS, Recipe, Run, open_run
+from lab.storage.runs import SEARCH_INDEX, VECTORS, Recipe, Run, open_run
 
 Model = PathLike | Vectors
 
 
-def load_vectors(path: Model, *, words: int | None = None) -> Vectors:
+def load_vectors(path: Model, *, words: int | None = None, for_correcting: bool = False) -> Vectors:
     """The vectors of a run, by its path or its name in `list_runs`, or of a vector file. `words` takes the first N."""
     if words is not None:
         check_range("words", words, 1, MAX_NUMBERS, whole=True)
     found = path if isinstance(path, Vectors) else find_model(path)
     if isinstance(found, Path):
         return read_vectors(found, words)
-    whole = from_run(found) if isinstance(found, Run) else found
+    whole = from_run(found, for_correcting) if isinstance(found, Run) else found
     if words is None:
         return whole
     counts = whole.counts[:words] if whole.has_counts else None
@@ -50,7 +50,7 @@ def find_model(place: PathLike) -> Run | Path:
     if path.is_file():
         return path
     refuse_folder(path)
-    return open_run(os.fspath(place), VECTORS)
+    return open_run(os.fspath(place), VECTORS, SEARCH_INDEX)
 
 
 def source_of(model: Model, words: int | None = None) -> VectorSource:

@@ -79,33 +79,7 @@ class Encoder:
         self.name = name
         self.prefix = prefix_of(name) if prefix is None else prefix
         self.threads = threads
-        with _quiet():
-            if Path(name).is_absolute():
-                self._load(offline=True)
-                return
-            if _was_downloaded(name):
-                with suppress(LabError):  # a download that was cut short goes on below
-                    self._load(offline=True)
-                    return
-            _ask_hub(name)
-            self._load(offline=False)
-
-    def _load(self, offline: bool) -> None:
-        from sentence_transformers import SentenceTransformer
-        from transformers.utils.logging import disable_progress_bar
-
-        disable_progress_bar()
-        try:
-            self._model = SentenceTransformer(
-                self.name, device="cpu", local_files_only=offline, model_kwargs={"use_safetensors": True}
-            )
-            _check_whole(self._model, Path(self.name))
-        except Exception as error:  # each library below has errors of its own for a damaged or missing file
-            kind = LabError if offline else EncoderUnavailableError
-            raise kind(
-                f"The encoder {self.name} cannot be loaded ({_first_line(error)}). "
-                "It must be a sentence encoder with its tokenizer, and with its weights as safetensors."
-            ) from error
+        self._model = _loaded(name, "SentenceTransformer")
 
     def encode(self, words: Sequence[str], progress: Progress = silent) -> np.ndarray:
         """[words, dim]. The words of a batch have equally many tokens, so no time is spent on padding."""
@@ -145,6 +119,49 @@ class Encoder:
                 "vectors say little. Choose --language, or an encoder for this script."
             )
         return np.array([len(ids) for ids in tokens])
+
+
+class CrossEncoder:
+    """A model that reads a query and a text together, and scores how well they match."""
+
+    def __init__(self, name: str) -> None:
+        self._model = _loaded(name, "CrossEncoder")
+
+    def scores(self, query: str, texts: Sequence[str]) -> np.ndarray:
+        """[texts]"""
+        with _quiet():
+            return np.asarray(self._model.predict([(query, text) for text in texts], show_progress_bar=False))
+
+
+def _loaded(name: str, kind: str) -> Any:
+    """`kind` is a class of sentence-transformers."""
+    with _quiet():
+        if Path(name).is_absolute():
+            return _load(name, kind, offline=True)
+        if _was_downloaded(name):
+            with suppress(LabError):  # a download that was cut short goes on below
+                return _load(name, kind, offline=True)
+        _ask_hub(name)
+        return _load(name, kind, offline=False)
+
+
+def _load(name: str, kind: str, offline: bool) -> Any:
+    import sentence_transformers
+    from transformers.utils.logging import disable_progress_bar
+
+    disable_progress_bar()
+    try:
+        model = getattr(sentence_transformers, kind)(
+            name, device="cpu", local_files_only=offline, model_kwargs={"use_safetensors": True}
+        )
+        _check_whole(model, Path(name))
+    except Exception as error:  # each library below has errors of its own for a damaged or missing file
+        refusal = LabError if offline else EncoderUnavailableError
+        raise refusal(
+            f"The encoder {name} cannot be loaded ({_first_line(error)}). "
+            "It must be a sentence encoder with its tokenizer, and with its weights as safetensors."
+        ) from error
+    return model
 
 
 def _check_whole(model: Any, folder: Path) -> None:

@@ -6,25 +6,40 @@ from plotly.subplots import make_subplots
 
 from lab.metrics.intervals import HIGHER, LOWER
 from lab.plotting.numbers import difference, number, with_interval
-from lab.plotting.styles import BLUE, GRAY, GREEN, PURPLE, RED, STYLES, Style
+from lab.plotting.styles import BLUE, GRAY, GREEN, ORANGE, PURPLE, RED, STYLES, Style
 from lab.plotting.theme import bars, finish, trace_style
-from lab.retrieval.evaluation.results import ALL, NDCG, SearchResults
+from lab.retrieval.evaluation.results import ALL, CLEAN, MISSPELLED, SEEN, UNSEEN, SearchResults
+from lab.retrieval.rankers import hits
 
 STYLES.update(
     {
-        "BM25": Style(GRAY, "circle-open"),
-        "BM25 + edit distance": Style(GRAY, "circle"),
-        "BM25 + corrector": Style(GREEN, "square"),
-        "vectors: everyday": Style(PURPLE, "pentagon"),
-        "blend": Style(BLUE, "diamond"),
-        "reranker": Style(RED, "star"),
+        hits.BM25: Style(GRAY, "circle-open"),
+        hits.EDIT_DISTANCE: Style(GRAY, "square-open"),
+        hits.CORRECTOR: Style(GRAY, "diamond-open"),
+        hits.ANALYZED: Style(GRAY, "circle"),
+        hits.POPULARITY: Style(GRAY, "square"),
+        hits.LOOKUP: Style(GRAY, "diamond"),
+        hits.vectors_ranker("everyday"): Style(PURPLE, "pentagon"),
+        hits.ENCODER: Style(ORANGE, "hexagon-open"),
+        hits.ENCODER_HYBRID: Style(ORANGE, "hexagon"),
+        hits.CROSS_ENCODER: Style(ORANGE, "hexagram"),
+        hits.catalog_only(hits.TWO_TOWER): Style(GREEN, "triangle-up-open"),
+        hits.TWO_TOWER: Style(GREEN, "triangle-up"),
+        hits.catalog_only(hits.BLEND): Style(BLUE, "diamond-open"),
+        hits.BLEND: Style(BLUE, "diamond"),
+        hits.RERANKER: Style(RED, "star"),
     }
 )
 
 
 def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
-    """A row a ranker, and a panel each for misspelled and for clean queries. The line is the baseline's score."""
-    rows = summary[(summary["metric"] == metric) & (summary["segment"] != "all")]
+    """A row a ranker, and a panel each for misspelled and clean queries; or after a later period, for seen and unseen.
+
+    The line is the baseline's score.
+    """
+    has_periods = summary["segment"].isin([SEEN, UNSEEN]).any()
+    shown = [SEEN, UNSEEN] if has_periods else [MISSPELLED, CLEAN]
+    rows = summary[(summary["metric"] == metric) & summary["segment"].isin(shown)]
     segments = list(rows.groupby("segment", sort=False))
     titles = [f"{part['queries'].iloc[0]:,} {segment} queries" for segment, part in segments]
     figure = make_subplots(1, len(segments), shared_yaxes=True, subplot_titles=titles, horizontal_spacing=0.05)
@@ -39,8 +54,22 @@ def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
     figure.update_annotations(font_size=14)
     figure.update_xaxes(title=metric, tickformat=".0%" if metric == "no hit" else None)
     figure.update_yaxes(automargin=True, autorange="reversed")
-    height = 170 + 30 * rows["model"].nunique()
+    height = 170 + 26 * rows["model"].nunique()
     return finish(figure, title, height).update_layout(showlegend=False, margin_t=80)
+
+
+def frequency_chart(by_frequency: pd.DataFrame, models: list[str], title: str) -> go.Figure:
+    """A curve for each of the `models`, over bands of how often a query was clicked before."""
+    metric = by_frequency["metric"].iloc[0]
+    rows = by_frequency[by_frequency["metric"] == metric]
+    figure = go.Figure()
+    for model in models:
+        own = rows[rows["model"] == model]
+        bands = [f"{band}<br>{count:,} queries" for band, count in zip(own["segment"], own["queries"], strict=True)]
+        figure.add_scatter(x=bands, y=own["value"], error_y=bars(own, "value"), **trace_style(model))
+    figure.update_xaxes(title="the query's clicks in the earlier period", type="category")
+    figure.update_yaxes(title=metric)
+    return finish(figure, title, 420)
 
 
 def ranker_scores(summary: pd.DataFrame, segment: str) -> pd.DataFrame:
@@ -65,6 +94,10 @@ def ranker_costs(rankers: pd.DataFrame) -> pd.DataFrame:
         "a query takes": rankers["milliseconds"].map("{:.1f} ms".format),
         "hits that nobody judged": ["" if pd.isna(share) else f"{share:.0%}" for share in rankers["unjudged"]],
     }
+    if "seconds" in rankers:
+        columns["preparing the catalog takes"] = [
+            "" if pd.isna(time) else f"{time:,.0f} s" for time in rankers["seconds"]
+        ]
     return pd.DataFrame(columns)
 
 
@@ -81,7 +114,7 @@ def query_changes(changes: pd.DataFrame) -> pd.DataFrame:
 
 def finding(results: SearchResults) -> str:
     """Which ranker won on all queries, or which ones tie, and how the index's own ranker did."""
-    return f"{_winner(results)} {_indexed(results)}"
+    return "These clicks are simulated. " * results.simulated + f"{_winner(results)} {_indexed(results)}"
 
 
 def _winner(results: SearchResults) -> str:
@@ -89,14 +122,16 @@ def _winner(results: SearchResults) -> str:
     best, second = standings.iloc[0], standings.iloc[1]
     if pd.isna(second["difference_low"]):
         return (
-            f"“{best.name}” has the highest {NDCG}, {best['value']:.3f}, but there are too few queries "
+            f"“{best.name}” has the highest {results.metric}, {best['value']:.3f}, but there are too few queries "
             f"({results.queries['query'].nunique()}) to tell the rankers apart."
         )
     *others, last = [f"“{name}” ({value:.3f})" for name, value in standings.loc[standings["ties"], "value"].items()]
     if others:
-        return f"The best {NDCG} is a tie of {', '.join(others)} and {last}: chance may explain their order."
+        return f"The best {results.metric} is a tie of {', '.join(others)} and {last}: chance may explain their order."
     lead = difference(-second["difference"], -second["difference_high"], -second["difference_low"])
-    return f"“{best.name}” wins, with an {NDCG} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
+    return (
+        f"“{best.name}” wins, with an {results.metric} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
+    )
 
 
 def _indexed(results: SearchResults) -> str:
@@ -107,7 +142,7 @@ def _indexed(results: SearchResults) -> str:
     uses = f"An index of these files ranks by the {results.indexed}"
     if results.indexed not in results.standings.index:
         return f"{uses}, which could not be scored: it needs more of the judged queries than a test leaves it."
-    own = results.summary.set_index(["segment", "metric", "model"]).loc[(ALL, NDCG, results.indexed)]
+    own = results.summary.set_index(["segment", "metric", "model"]).loc[(ALL, results.metric, results.indexed)]
     if pd.isna(own["difference_low"]):
         return f"{uses}."
     behind = "" if results.standings.loc[results.indexed, "ties"] else f", clearly less than “{results.best}”"

@@ -9,15 +9,21 @@ import pandas as pd
 
 from lab.metrics.intervals import compared, resampled_means, verdict
 from lab.plotting.summaries import summary_html
-from lab.retrieval.search_index import EDIT_DISTANCE
 from lab.storage.runs import Contents, Run
 
 SHOWN = 10  # hits that nDCG and MRR look at
 DEPTH = 100  # hits that recall looks at
-NDCG, MRR, RECALL, NO_HIT = METRICS = (f"nDCG@{SHOWN}", f"MRR@{SHOWN}", f"recall@{DEPTH}", "no hit")
-ALL, MISSPELLED, CLEAN = SEGMENTS = ("all", "misspelled", "clean")
-BASELINE = EDIT_DISTANCE
+NDCG, MRR, RECALL, NO_HIT, JUDGED_NDCG = METRICS = (
+    f"nDCG@{SHOWN}",
+    f"MRR@{SHOWN}",
+    f"recall@{DEPTH}",
+    "no hit",
+    f"nDCG@{SHOWN} of judged hits",
+)
+ALL, MISSPELLED, CLEAN, SEEN, UNSEEN = SEGMENTS = ("all", "misspelled", "clean", "seen", "unseen")
+FREQUENCY_BANDS = {"0": 0, "1": 1, "2 to 9": 9, "10 to 99": 99, "100 or more": np.inf}  # each up to so many clicks
 FEWEST_FOR_INTERVAL = 5  # queries
+TO_GRADE = 3  # first hits of a ranker
 _TABLES = ("summary", "rankers", "queries", "hits")
 
 
@@ -30,23 +36,29 @@ class SearchResults:
     notes: list[str]
     path: Path | None = None
     indexed: str | None = None  # the ranker that an index of the same files uses, if the run recorded it
+    simulated: bool = False  # whether the judgments are simulated clicks
+
+    @property
+    def baseline(self) -> str:
+        return str(self.summary["against"].iloc[0])
+
+    @property
+    def metric(self) -> str:
+        """The one that decides: MRR for a click log, and nDCG for judgments."""
+        return str(self.summary["metric"].iloc[0])
 
     @cached_property
     def standings(self) -> pd.DataFrame:
-        """By ranker, the best first: its nDCG, its paired `difference` from the best, and whether it `ties` with it."""
-        scores = self.queries.pivot(index="model", columns="query", values=NDCG)
-        models = self.rankers["model"][::-1]  # of equal rankers, the one that an index can use comes first
-        means = scores.loc[models].mean(axis=1).sort_values(ascending=False, kind="stable")
-        values = scores.loc[means.index, self.queries["query"].unique()].to_numpy(float)  # [models, queries]
-        estimates = resampled_means(values, np.arange(values.shape[1]))  # [resamples, models]
-        if values.shape[1] < FEWEST_FOR_INTERVAL:
-            estimates[:] = np.nan
-        table = pd.DataFrame(compared(means.to_numpy(), estimates, reference=0), index=means.index)
+        """By ranker, the best first: its score, its paired `difference` from the best, and whether it `ties`."""
+        models = self.rankers["model"].tolist()[::-1]  # of equal rankers, the one that an index can use comes first
+        means, estimates = _means(self.queries, models, [self.metric])
+        rows = compared(means[0], estimates[:, 0], reference=int(means[0].argmax()))
+        table = pd.DataFrame(rows, pd.Index(models, name="model")).sort_values("value", ascending=False, kind="stable")
         return table.assign(ties=~(table["difference_high"] < 0))
 
     @property
     def best(self) -> str:
-        """The ranker with the highest nDCG. Others may tie with it."""
+        """The ranker with the highest score. Others may tie with it."""
         return str(self.standings.index[0])
 
     @property
@@ -57,11 +69,30 @@ class SearchResults:
 
     @property
     def changes(self) -> pd.DataFrame:
-        """Every query's nDCG `before` (the baseline) and `after` (the `followed` ranker), the largest gain first."""
-        before = self.queries[self.queries["model"] == BASELINE].set_index("query")[NDCG]
-        after = self.queries[self.queries["model"] == self.followed].set_index("query")
-        table = after[["segment", "read_as"]].assign(before=before, after=after[NDCG], gain=after[NDCG] - before)
-        return table.sort_values("gain", ascending=False, kind="stable").reset_index()
+        """Every query's score `before` (the baseline) and `after` (the `followed` ranker), the largest gain first."""
+        before = self.queries[self.queries["model"] == self.baseline].set_index("query")[self.metric]
+        own = self.queries[self.queries["model"] == self.followed].set_index("query")
+        table = own[["segment", "read_as"]].assign(
+            before=before, after=own[self.metric], gain=own[self.metric] - before
+        )
+        order = np.argsort(-(table["gain"] * _weights(own)).to_numpy(), kind="stable")
+        return table.iloc[order].reset_index()
+
+    @property
+    def unjudged(self) -> pd.DataFrame:
+        """A sheet to grade: the first hits that nobody judged, of the baseline, the best ranker and the index's."""
+        hits = self.hits[self.hits["model"].isin([self.baseline, self.best, self.followed])]
+        hits = hits[hits["relevance"].isna() & (hits["rank"] <= TO_GRADE) & (hits["id"] != "")]
+        sheet = hits.drop_duplicates(["query", "id"]).sort_values(["query", "title"])  # so no ranker shows through
+        return sheet[["query", "id", "title", "relevance"]].reset_index(drop=True)
+
+    @property
+    def by_frequency(self) -> pd.DataFrame:
+        """For a later period: as `summary`, in bands of how often each query was clicked in the earlier one."""
+        if "frequency" not in self.queries:
+            return self.summary[:0]
+        bands = pd.cut(self.queries["frequency"], [-1, *FREQUENCY_BANDS.values()], labels=list(FREQUENCY_BANDS))
+        return _summary({str(band): part for band, part in self.queries.groupby(bands)}, self.baseline)
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -72,39 +103,58 @@ class SearchResults:
     def _repr_html_(self) -> str:
         from lab.retrieval.evaluation.figures import finding, ranker_scores
 
-        hint = ".summary   .rankers   .queries   .changes   .hits   .notes"
-        return summary_html(
-            "A comparison of rankers", {"finding": finding(self)}, ranker_scores(self.summary, ALL), hint
-        )
+        hint = ".summary   .rankers   .queries   .changes   .hits   .unjudged   .notes"
+        scores = ranker_scores(self.summary, ALL)
+        return summary_html("A comparison of rankers", {"finding": finding(self)}, scores, hint)
 
     def contents(self) -> Contents:
-        facts = {"notes": self.notes, "indexed": self.indexed}
+        facts = {"notes": self.notes, "indexed": self.indexed, "simulated": self.simulated}
         return Contents(tables={name: getattr(self, name) for name in _TABLES}, facts=facts)
 
     @classmethod
     def load(cls, run: Run) -> "SearchResults":
         summary, rankers, queries, hits = map(run.table, _TABLES)
-        return cls(summary, rankers, queries, hits, run.facts["notes"], run.path, run.facts.get("indexed"))
+        indexed, simulated = run.facts.get("indexed"), run.facts.get("simulated", False)
+        return cls(summary, rankers, queries, hits, run.facts["notes"], run.path, indexed, simulated)
 
 
-def summarize(queries: pd.DataFrame) -> pd.DataFrame:
+def summarize(queries: pd.DataFrame, baseline: str) -> pd.DataFrame:
     """Means over queries, with intervals that resample the same queries for every ranker."""
-    models = queries["model"].unique().tolist()
+    parts = {ALL: queries} | {segment: queries[queries["segment"] == segment] for segment in (MISSPELLED, CLEAN)}
+    if "frequency" in queries:
+        parts |= {SEEN: queries[queries["frequency"] > 0], UNSEEN: queries[queries["frequency"] == 0]}
+    return _summary({segment: part for segment, part in parts.items() if len(part)}, baseline)
+
+
+def _summary(parts: dict[str, pd.DataFrame], baseline: str) -> pd.DataFrame:
     rows = []
-    for segment in SEGMENTS:
-        part = queries if segment == ALL else queries[queries["segment"] == segment]
-        if part.empty:
-            continue
-        by_model = [part.loc[part["model"] == model, list(METRICS)].to_numpy(float) for model in models]
-        values = np.transpose(by_model, (2, 0, 1))  # [metrics, models, queries]
-        count = values.shape[2]
-        estimates = resampled_means(values, np.arange(count))  # [resamples, metrics, models]
-        if count < FEWEST_FOR_INTERVAL:
-            estimates[:] = np.nan
-        for number, metric in enumerate(METRICS):
-            found = compared(values[number].mean(axis=1), estimates[:, number], models.index(BASELINE))
+    for segment, part in parts.items():
+        models = part["model"].unique().tolist()
+        metrics = [metric for metric in METRICS if metric in part]
+        if "clicks" in part:
+            metrics.sort(key=lambda metric: metric != MRR)
+        means, estimates = _means(part, models, metrics)
+        for number, metric in enumerate(metrics):
+            found = compared(means[number], estimates[:, number], models.index(baseline))
             for model, row in zip(models, found, strict=True):
-                about = {"segment": segment, "queries": count, "metric": metric, "model": model}
+                about = {"segment": segment, "queries": len(part) // len(models), "metric": metric, "model": model}
                 judgment = verdict(row["difference_low"], row["difference_high"])
-                rows.append(about | row | {"against": BASELINE, "verdict": judgment})
+                rows.append(about | row | {"against": baseline, "verdict": judgment})
     return pd.DataFrame(rows)
+
+
+def _weights(queries: pd.DataFrame) -> np.ndarray:
+    """A query of a click log counts as often as it led to a click."""
+    return queries["clicks"].to_numpy(float) if "clicks" in queries else np.ones(len(queries))
+
+
+def _means(queries: pd.DataFrame, models: list[str], metrics: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """[metrics, models], and [resamples, metrics, models]. Every model has the queries in the same order."""
+    by_model = [queries[queries["model"] == model] for model in models]
+    values = np.transpose([rows[metrics].to_numpy(float) for rows in by_model], (2, 0, 1))  # [metrics, models, queries]
+    weights = _weights(by_model[0])  # [queries]
+    each_query = np.arange(len(weights))
+    estimates = resampled_means(values * weights, each_query) / resampled_means(weights, each_query)[:, None, None]
+    if len(weights) < FEWEST_FOR_INTERVAL:
+        estimates[:] = np.nan
+    return values @ weights / weights.sum(), estimates

@@ -1,10 +1,11 @@
-"""Does typo robustness find more products? Our addition: `lab search evaluate` on Home Depot's real judgments."""
+"""Do learned vectors find more products? Our addition: `lab search evaluate` on Home Depot's real judgments."""
 
 from functools import cache, partial
 
 import pandas as pd
 
 from lab.ctr.logs.studies import home_depot_table
+from lab.embeddings.pretrained.encoder import DEFAULT_ENCODER
 from lab.embeddings.pretrained.everyday import EVERYDAY
 from lab.embeddings.sources import VectorSource
 from lab.readers import datasets
@@ -13,6 +14,7 @@ from lab.retrieval.evaluation.figures import finding, ranker_chart
 from lab.retrieval.evaluation.results import CLEAN, MISSPELLED, NDCG, NO_HIT, SearchResults
 from lab.retrieval.files.catalogs import read_catalog
 from lab.retrieval.files.judgments import Judgments, read_judgments
+from lab.retrieval.rankers import hits
 from lab.thesis.declaration import Claim, Evidence, Experiment, Panel
 from lab.thesis.demo.everyday_model import everyday_or_stand_in, everyday_source, settle
 from lab.thesis.outcome import Figures, Findings, Tables
@@ -21,6 +23,7 @@ from lab.thesis.training.word_vectors import embedding_jobs
 
 HOME_DEPOT = "home-depot"
 TITLE = "Search on Home Depot's products"
+CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MODELS = ("subword", "moe", "retrofit")
 
 
@@ -35,17 +38,20 @@ def find(preset: Preset) -> Findings:
         return read_judgments(home_depot_table(datasets.fetch([file])[0]), documents())
 
     settle(preset)
-    catalog = jobs.CatalogSource(HOME_DEPOT, {"file": file.sha256}, documents, judgments)
-    start = everyday_source(preset)
+    plan = jobs.IndexPlan(HOME_DEPOT, {"file": file.sha256}, documents, judgments, everyday_source(preset))
+    has_hub = plan.vectors.name == EVERYDAY
     trained = {name: embedding_jobs(preset)[name] for name in MODELS}
-    if start.name == EVERYDAY:
-        trained[start.name] = everyday_or_stand_in(preset)
+    if has_hub:
+        trained[EVERYDAY] = everyday_or_stand_in(preset)
     models = {name: VectorSource.of_job(name, job) for name, job in trained.items()}
-    results = SearchResults.load(jobs.comparison_job(catalog, start, models).run())
+    transformers = (DEFAULT_ENCODER, CROSS_ENCODER) if has_hub else (None, None)
+    results = SearchResults.load(jobs.comparison_job(plan, models, None, *transformers).run())
     about = (
         "People judged these products for real queries. Only the titles are searched. "
         f"The vectors subword, moe and retrofit were trained on {preset.corpus}, and not on the catalog."
     )
+    if has_hub:
+        about += " The sentence encoder is all-MiniLM-L6-v2, and the cross-encoder ms-marco-MiniLM-L6-v2."
     return Findings({"scores": results.summary, "rankers": results.rankers}, [finding(results), about, *results.notes])
 
 
@@ -56,13 +62,13 @@ def draw(tables: Tables) -> Figures:
     }
 
 
-def _against_edit_distance(model: str, *segments: str) -> list[Evidence]:
+def _against_baseline(model: str, *segments: str) -> list[Evidence]:
     return [
         Evidence(
             data=f"Home Depot, {segment} queries",
             measure=NDCG,
             model=model,
-            against="BM25 + edit distance",
+            against=hits.ANALYZED,
             rows=f"segment == '{segment}' and metric == '{NDCG}'",
         )
         for segment in segments
@@ -72,7 +78,7 @@ def _against_edit_distance(model: str, *segments: str) -> list[Evidence]:
 EXPERIMENT = Experiment(
     name="search",
     title=TITLE,
-    version=1,
+    version=2,
     find=find,
     draw=draw,
     uses=[jobs.INDEX, jobs.COMPARISON],
@@ -81,7 +87,7 @@ EXPERIMENT = Experiment(
             "search",
             "Home Depot",
             {
-                "ndcg": "Further right is better. The dotted line is BM25 after an edit-distance corrector, and the "
+                "ndcg": "Further right is better. The dotted line is BM25 with stems and a spell checker, and the "
                 "bars are 95% intervals.",
                 "no hit": "Further left is better, although a hit need not be a relevant one.",
             },
@@ -89,14 +95,26 @@ EXPERIMENT = Experiment(
     ],
     claims=[
         Claim(
-            text="A reranker finds better products than BM25 with a spell checker",
-            evidence=_against_edit_distance("reranker", MISSPELLED, CLEAN),
+            text="With judgments, our index finds better products than a shop's BM25",
+            evidence=_against_baseline(hits.RERANKER, MISSPELLED, CLEAN),
             figure="ndcg",
             ours=True,
         ),
         Claim(
-            text="MOE's vectors alone search better than BM25 with a spell checker",
-            evidence=_against_edit_distance("vectors: moe", MISSPELLED),
+            text="From the catalog alone, our index finds better products than a shop's BM25",
+            evidence=_against_baseline(hits.catalog_only(hits.BLEND), MISSPELLED, CLEAN),
+            figure="ndcg",
+            ours=True,
+        ),
+        Claim(
+            text="Two-tower vectors alone search better than a shop's BM25",
+            evidence=_against_baseline(hits.TWO_TOWER, MISSPELLED, CLEAN),
+            figure="ndcg",
+            ours=True,
+        ),
+        Claim(
+            text="MOE's vectors alone search better than a shop's BM25",
+            evidence=_against_baseline("vectors: moe", MISSPELLED),
             figure="ndcg",
             ours=True,
         ),

@@ -8,7 +8,8 @@ and their kinds (a loafer is a kind of shoe) grade 1. No person judged anything 
 import random
 import re
 from collections import defaultdict
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from lab.readers.text import wordnet
 from lab.readers.text.offensive import offensive_words
 from lab.readers.text.tokens import tokenize
 from lab.retrieval.files.judgments import Judgments, read_judgments
-from lab.retrieval.jobs import CatalogSource, comparison_job, index_job
+from lab.retrieval.jobs import IndexPlan, comparison_job, index_job
 from lab.spelling.error_model import ErrorModel
 from lab.storage.building import Job
 from lab.thesis.demo.everyday_model import everyday_source
@@ -95,16 +96,19 @@ def judgments(preset: Preset) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["query", "id", "relevance"])
 
 
-def catalog_source(preset: Preset) -> CatalogSource:
-    def judged() -> Judgments:
-        return Judgments(read_judgments(judgments(preset), catalog(preset)).table, [NOTE])
+def index_plan(preset: Preset) -> IndexPlan:
+    def documents() -> pd.DataFrame:
+        return catalog(preset).assign(attributes="")
 
-    return CatalogSource(NAME, {"shop": f"{VERSION} {preset.shop}"}, partial(catalog, preset), judged)
+    def judged() -> Judgments:
+        return Judgments(read_judgments(judgments(preset), documents()).table, [NOTE])
+
+    return IndexPlan(NAME, {"shop": f"{VERSION} {preset.shop}"}, documents, judged, everyday_source(preset))
 
 
 def shop_index(preset: Preset) -> Job:
-    return index_job(catalog_source(preset), everyday_source(preset))
+    return replace(index_job(index_plan(preset)), takes_name=False)
 
 
 def shop_comparison(preset: Preset) -> Job:
-    return comparison_job(catalog_source(preset), everyday_source(preset), {})
+    return replace(comparison_job(index_plan(preset)), takes_name=False)

@@ -65,13 +65,13 @@ QUESTIONS = (
             data="Home Depot",
             measure="Quality of the first 10 hits at Home Depot (nDCG)",
             model="reranker",
-            against="BM25 + edit distance",
+            against="analyzed BM25",
             rival="BM25",
             rows="segment == 'misspelled' and metric == 'nDCG@10'",
         ),
         names={
             "reranker": "A learned ranker (ours)",
-            "BM25 + edit distance": "Keywords, spell-checked",
+            "analyzed BM25": "Keywords, stemmed and spell-checked",
             "BM25": "Keywords alone",
         },
         headlines={

@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.review.output import wording, workbook
+from lab.review.output import wording
+from lab.review.output import workbook
 from lab.review.output.figures import theme_map
 from lab.storage.paths import bundled
 

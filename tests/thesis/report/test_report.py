@@ -7,7 +7,8 @@ import pytest
 import lab
 from lab.thesis import registry
 from lab.thesis.declaration import Claim, Evidence
-from lab.thesis.report import claims, scorecard_html
+from lab.thesis.report import claims
+from lab.thesis.report import scorecard_html
 
 
 def judged_by(*verdicts, name="policy", percent=False):

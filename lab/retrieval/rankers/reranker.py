@@ -17,12 +17,13 @@ from lab.matching.trees import Trees, boost
 from lab.metrics.retrieval import ndcg
 from lab.readers.text.tokens import tokenize
 from lab.retrieval.index import Index
-from lab.retrieval.rankers import Hits, best, likenesses
+from lab.retrieval.rankers.blend import ranked
+from lab.retrieval.rankers.hits import Hits
 from lab.storage.runs import Contents, Run
 
 CANDIDATES = 40
 FEWEST_QUERIES = 16  # to learn from
-MOST_QUERIES = 6_000
+MOST_QUERIES = 3_000
 VALIDATE_EVERY = 6  # queries
 LEVELS = 255  # of a feature: as many as scikit-learn's trees tell apart
 
@@ -38,17 +39,17 @@ class Example:
 
 def candidates(index: Index, query: str, k: int) -> tuple[Hits, np.ndarray]:
     """The blend's hits, and [candidates, features] for the first of them."""
-    words = index.read(query)
-    scores = likenesses(index, words) if words else {"blend": np.zeros(0)}
-    hits = best(words, scores["blend"], max(k, CANDIDATES))
+    read = index.read(query)
+    words = read.words
+    hits, scores = ranked(index, read, max(k, CANDIDATES))
     rows = hits.rows[:CANDIDATES]
     if len(rows) == 0:
         return hits, np.zeros((0, 0))
 
     columns = [values[rows] for values in scores.values()]
-    asked = Texts.of([" ".join(words)], index.lexicon, MOST_QUERY_WORDS)
+    asked = Texts.of([" ".join(words)], index.pretrained, MOST_QUERY_WORDS)
     for texts in index.texts.values():
-        found = Texts.of(texts[rows], index.lexicon, MOST_TEXT_WORDS)
+        found = Texts.of(texts[rows], index.pretrained, MOST_TEXT_WORDS)
         columns += pooled(asked, asked.rows.repeat(len(rows), axis=0), found, found.rows).values()
         columns += [found.lengths, _in_order(words, texts[rows])]
     own = np.column_stack(columns)  # [candidates, features]
@@ -107,12 +108,13 @@ class Reranker:
     def rank(self, index: Index, query: str, k: int) -> Hits:
         hits, features = candidates(index, query, k)
         if len(features) == 0:
-            return hits
+            return hits.led_by(index.row_with_id(query), k)
         places, scores = self.order(features)
         rest = slice(len(places), None)  # these keep the blend's order, below all the others
         rest_scores = scores[-1] * hits.scores[rest] / hits.scores[0]
         rows = np.concatenate([hits.rows[places], hits.rows[rest]])
-        return Hits(hits.words, rows[:k], np.concatenate([scores, rest_scores])[:k])
+        reranked = Hits(hits.words, rows[:k], np.concatenate([scores, rest_scores])[:k])
+        return reranked.led_by(index.row_with_id(query), k)
 
     def contents(self) -> Contents:
         return Contents(asdict(self.trees))

@@ -1,4 +1,4 @@
-"""Write vectors, or the corrections of misspellings, for another tool."""
+"""Write a model's vectors, its corrections of misspellings, or an index's documents, for another tool."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +15,7 @@ from lab.readers.text.query_files import check_length, read_queries
 from lab.readers.text.tokens import is_word
 from lab.storage.outputs import check_output_file
 from lab.storage.paths import PathLike, as_path
-from lab.storage.runs import Run
+from lab.storage.runs import SEARCH_INDEX, Run
 
 SPELLINGS = 10_000
 MOST_SPELLINGS = 1_000_000
@@ -32,12 +32,16 @@ def export(
     spellings: int | None = None,
     confidence: float = CONFIDENCE,
     force: bool = False,
+    documents: bool = False,
 ) -> list[Path]:
     """Write vectors for another tool, and return the files. The suffix chooses the format, as in `lab export`.
 
     `.txt` is a synonyms file for Solr and Elasticsearch. It corrects the misspellings in `queries`, a file or a list,
     or else the likeliest ones. `spellings` says how many at most. With either, a retrofit's vectors gain their rows.
     A `.txt` file that you wrote or edited is replaced only with `force`.
+
+    An index writes its two-tower word vectors, or with `documents` a Parquet table of its documents' vectors. Its
+    synonyms file starts with the aliases that clicks have taught it.
     """
     path = as_path(file)
     as_synonyms = path.suffix.lower() == synonyms.SUFFIX
@@ -50,13 +54,22 @@ def export(
     if isinstance(found, Path) and path.resolve() == found.resolve():
         raise LabError(f"{file} is the model itself, and writing would replace it. Choose another name.")
     check_output_file(path)
+    is_index = isinstance(found, Run) and found.recipe.kind == SEARCH_INDEX
+    if documents:
+        if not (isinstance(found, Run) and is_index and path.suffix.lower() == ".parquet"):
+            raise LabError("--documents writes a search index's documents. Give an index, and a name in .parquet.")
+        return _write_documents(found, path)
     texts = _texts(queries, column, path)
     if as_synonyms and not force:
         synonyms.check_replaceable(path)
-    vectors = load_vectors(model, words=words)
+    vectors = load_vectors(model, words=words, for_correcting=as_synonyms)
 
     if as_synonyms:
-        return synonyms.write_synonyms(_pairs(vectors, texts, spellings, confidence, synonyms.can_hold), path)
+        aliases = _aliases(found) if isinstance(found, Run) and is_index else {}
+        corrections = _pairs(vectors, texts, spellings, confidence, synonyms.can_hold)
+        return synonyms.write_synonyms(
+            [*aliases.items(), *(pair for pair in corrections if pair[0] not in aliases)], path
+        )
     if texts is not None or spellings is not None:
         if vectors.speller is None:
             raise LabError("Only a retrofit's vectors can include misspellings. Run `lab retrofit` on the model first.")
@@ -66,6 +79,26 @@ def export(
     if isinstance(found, Run) and "tokens" in found.facts:  # it was trained here, and so has context vectors
         outputs = found.array("outputs")[:words]
     return write_vectors(vectors, path, outputs)
+
+
+def _write_documents(index: Run, path: Path) -> list[Path]:
+    from lab.retrieval.search_index import SearchIndex
+    from lab.retrieval.two_tower.document_export import write_documents
+
+    return write_documents(SearchIndex.load(index).index, path)
+
+
+def _aliases(index: Run) -> dict[str, str]:
+    """A rule cannot hold a stop word, so `cod` becomes `call duty`."""
+    from lab.retrieval.aliases import find_aliases
+    from lab.retrieval.search_index import SearchIndex
+
+    aliases = {}
+    for typed, meant in find_aliases(SearchIndex.load(index).index):
+        kept = " ".join(word for word in meant.split() if word not in synonyms.STOP_WORDS)
+        if kept and synonyms.can_hold(typed, kept):
+            aliases[typed] = kept
+    return aliases
 
 
 def _texts(queries: PathLike | list[str] | None, column: str | None, output: Path) -> list[str] | None:

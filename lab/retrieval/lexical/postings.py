@@ -65,7 +65,8 @@ class Postings:
 
     def share(self, query: Sequence[str]) -> np.ndarray:
         """[documents] BM25 on a scale that suits any query: 1 for a document of mean length with each term once."""
-        return self.bm25(query) / np.float32(self.idf(query).sum() / (1 + K1))
+        full_match = self.idf(query).sum() / (1 + K1) if query else 1
+        return self.bm25(query) / np.float32(full_match)
 
     def contents(self) -> Contents:
         arrays = {"edges": self.edges, "rows": self.rows, "scores": self.scores}

@@ -1,0 +1,58 @@
+"""Trained two-tower vectors, as they are searched. This needs no torch."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from lab.embeddings.vectors import Vectors, from_run, to_contents, unit
+from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize
+from lab.retrieval.document_vectors import DocumentVectors
+from lab.storage.runs import Contents, Run
+
+TEMPERATURE = 0.05  # τ
+NGRAM_WEIGHT = 4.0  # of the mean of a word's n-gram rows, beside its own row
+
+# A number such as 12, 1.5 or 3/4; or letters, with their combining marks and the vowel signs of Indic scripts.
+# docs/search.md gives this pattern to those who serve the exported vectors, so it uses Python's `re` alone.
+WORD = re.compile(r"\d+(?:[./]\d+)?|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+")
+
+
+def words_in(text: str) -> list[str]:
+    return [word for word in WORD.findall(normalize(text)) if len(word) <= MAX_WORD_LENGTH]
+
+
+@dataclass(frozen=True)
+class TowerVectors:
+    words: Vectors  # with n-grams, so that any spelling has a vector
+    documents: DocumentVectors
+    log_prior: np.ndarray  # [documents] the logarithm of each one's share of the training batches
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """[texts, D] The query tower: unit(Σ x_w). A text without a word has zeros."""
+        numbers: dict[str, int] = {}
+        numbered = [[numbers.setdefault(word, len(numbers)) for word in words_in(text)] for text in texts]
+        table = self.words.lookup(list(numbers))  # [distinct words, D]
+        columns = np.array([number for text in numbered for number in text], dtype=int)
+        edges = np.cumsum([0, *map(len, numbered)])
+        counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, edges), (len(texts), len(numbers)))
+        return unit(counts @ table)
+
+    def cosines(self, *readings: str) -> np.ndarray:
+        """[documents] for a query. Several readings of it, such as the typed and the corrected one, are averaged."""
+        query = unit(self.encode(readings).sum(axis=0))  # [D]
+        return self.documents.products(query)
+
+    def contents(self) -> Contents:
+        contents = to_contents(self.words)
+        contents.arrays = {name: array.astype(np.float16) for name, array in contents.arrays.items()}
+        contents.facts["title"] = "Two-tower vectors (our addition)"
+        contents.arrays["log_prior"] = self.log_prior
+        contents.include("documents", self.documents.contents())
+        return contents
+
+    @classmethod
+    def load(cls, run: Run) -> "TowerVectors":
+        return cls(from_run(run), DocumentVectors.load(run.part("documents")), run.array("log_prior"))
