@@ -28,6 +28,7 @@ def test_the_embedder_trains_inside_a_cross_validated_pipeline(topic_file, topic
     assert not home.exists()
 
 
+@pytest.mark.slow
 def test_the_classifier_is_the_model_that_train_ctr_makes(simulated_log):
     log = simulated_log[:3000]
     labels = log["click"].map({0: "no", 1: "yes"})

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lab.errors import LabError, warn
 from lab.storage.outputs import replacing
-from lab.storage.paths import PathLike, bundled
+from lab.storage.paths import PathLike, as_path, bundled
 
 EDITION = "lab_edition"  # the key in a notebook's metadata
 EARLIER = "earlier"  # the folder that older copies move to
@@ -27,7 +27,7 @@ def open_notebooks(folder: PathLike = "notebooks", *, browser: bool = True, upda
     It warns of copies that are older than the lab's. With `update`, those move into a folder `earlier` beside them,
     and the new ones take their place. No file is ever overwritten.
     """
-    target = Path(folder).expanduser()
+    target = as_path(folder)
     copy_notebooks(target, update)
     options = [
         f"--ServerApp.root_dir={target.resolve()}",

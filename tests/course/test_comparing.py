@@ -14,6 +14,7 @@ def shop(small_home):
     return {query: [row_of[product] for product in part["id"]] for query, part in ordered.groupby("query")}
 
 
+@pytest.mark.slow
 def test_rankers_are_scored_on_the_given_queries_alone(shop):
     single = [query for query, rows in shop.items() if len(rows) == 1][:8]
     rankers = {

@@ -64,6 +64,7 @@ def test_a_mistake_is_named(arguments, message):
         lab.Vectors(*arguments)
 
 
+@pytest.mark.slow
 def test_a_retrofit_is_reused_only_for_equal_contents():
     def retrofit(rows):
         return lab.retrofit(lab.Vectors(WORDS, rows), steps=2, buckets=1000, threads=1)

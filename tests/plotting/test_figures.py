@@ -29,6 +29,7 @@ def test_markup_in_a_word_or_a_name_stays_text(topic_run):
     assert not set("<>$") & set(figure.layout.title.text + figure.data[0].hovertext[0])
 
 
+@pytest.mark.slow
 def test_the_misspelling_chart_draws_the_summary(small_home):
     summary = summarize(preset_ranks(find_preset(), "subword", "moe"))
     traces = by_k(summary).data
@@ -36,6 +37,7 @@ def test_the_misspelling_chart_draws_the_summary(small_home):
     assert list(traces[4].y) == summary.query("model == 'moe' and metric == 'coverage'")["value"].tolist()
 
 
+@pytest.mark.slow
 def test_the_click_chart_has_every_model_under_the_ceiling_and_says_simulated(small_home):
     results = click_results(find_preset())
     figure = cumulative_auc(results.curves, "pair", simulated=results.simulated)

@@ -12,11 +12,9 @@ import lab
 from lab.ctr.evaluation import scoring
 from lab.ctr.models.registry import CLICK_MODELS
 from lab.embeddings.methods import METHODS
-from lab.thesis import registry
-from lab.thesis import versions
+from lab.thesis import registry, versions
 from lab.thesis.presets import find_preset
-from lab.thesis.report import claims
-from lab.thesis.report import scorecard_html
+from lab.thesis.report import claims, scorecard_html
 
 GUIDE = Path(__file__).parents[2] / "docs" / "development.md"
 
@@ -77,6 +75,7 @@ def test_only_a_change_to_what_a_result_used_makes_it_out_of_date(trained_home, 
     assert not saved("sentence").outdated
 
 
+@pytest.mark.slow
 def test_a_stale_reference_result_is_marked_wherever_it_shows(monkeypatch, cli):
     changed = replace(registry.named("ctr-blends"), version=99)
     monkeypatch.setitem(registry.CHAPTERS, "chapter5", [changed])

@@ -14,18 +14,11 @@ from lab.embeddings.vectors import Vectors
 from lab.readers.text.conllu import Sentence
 from lab.storage.building import Job
 from lab.storage.runs import Contents, Recipe
-from lab.thesis.chapter3 import other_languages
-from lab.thesis.chapter3 import policy
-from lab.thesis.chapter3 import sweeps
-from lab.thesis.chapter3 import tuning
-from lab.thesis.chapter4 import misspelled_analogies
-from lab.thesis.chapter4 import misspelled_similarity
-from lab.thesis.chapter4 import neighborhood_validity
-from lab.thesis.chapter4 import noisy_tagging
+from lab.thesis.chapter3 import other_languages, policy, sweeps, tuning
+from lab.thesis.chapter4 import misspelled_analogies, misspelled_similarity, neighborhood_validity, noisy_tagging
 from lab.thesis.demo import typo_ranks
 from lab.thesis.presets import PRESETS, Chapter3, Language
-from lab.thesis.training import word_scores
-from lab.thesis.training import word_vectors
+from lab.thesis.training import word_scores, word_vectors
 
 TYPO = "x"  # a word that ends in it is outside the vocabulary, and has a composed vector
 WORDS = {"a": "ant", "b": "bee", "c": "cow", "d": "dog"}
@@ -157,6 +150,7 @@ def test_a_mean_weighs_similarity_sets_by_their_pairs_and_the_two_tasks_alike(pl
     )
 
 
+@pytest.mark.slow
 def test_the_policy_is_judged_on_the_test_sets_of_each_language(place, deciding_row):
     def angles_of(model, corpus, settings):
         if model == "word2vec-pi":

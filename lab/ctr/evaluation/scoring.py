@@ -35,7 +35,7 @@ Earlier: TypeAlias = pd.DataFrame | dict[str, np.ndarray]
 """The training period, or the `frequencies` already counted in it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ClickResults:
     """A table is empty if the log lacks what it needs."""
 
@@ -60,6 +60,9 @@ class ClickResults:
         if self.path is None:
             raise LabError("These scores were not saved as a run. `lab.compare_ctr` saves its results.")
         return str(self.path)
+
+    def __repr__(self) -> str:
+        return f"<ClickResults: {len(self.summary)} models{', on simulated clicks' * self.simulated}>"
 
     def _repr_html_(self) -> str:
         first = self.summary.iloc[0]

@@ -13,6 +13,7 @@ from lab.readers.tables.opening import column_key, named_column
 from lab.readers.text.tokens import tidy
 from lab.readers.text.webpages import fragment_text
 from lab.retrieval.files.sheets import SHORT_DESCRIPTION, SPARE_IDS, Sheet, open_sheet, strings
+from lab.storage.paths import as_path
 
 MOST_DOCUMENTS = 1_000_000
 MOST_CHARACTERS = 200_000_000
@@ -36,8 +37,8 @@ def read_catalog(table: Table, columns: ColumnMap | None = None) -> pd.DataFrame
 
     Ids are text, unless a DataFrame or a Parquet file has whole numbers.
     """
-    if not isinstance(table, pd.DataFrame) and Path(table).expanduser().is_dir():
-        table = _corpus_in(Path(table).expanduser())
+    if not isinstance(table, pd.DataFrame) and as_path(table).is_dir():
+        table = _corpus_in(as_path(table))
     sheet = open_sheet(table, columns)
     if not sheet.has("query"):
         _check_size(len(sheet.raw), MOST_DOCUMENTS, "documents", sheet.source)

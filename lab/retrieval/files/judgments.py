@@ -21,7 +21,7 @@ from lab.retrieval.files import trec
 from lab.retrieval.files.catalogs import rows_of
 from lab.retrieval.files.clicks import period_of, read_clicks, start_of_later
 from lab.retrieval.files.sheets import Sheet, open_sheet
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 LONGEST_QUERY = 1_000  # characters
 PAIR = ["query", "document"]
@@ -126,7 +126,7 @@ def _open(given: Table, columns: ColumnMap | None) -> tuple[Sheet, bool]:
     if isinstance(given, pd.DataFrame):
         sheet = open_sheet(given, columns)
         return sheet, _is_beir(sheet)
-    path = Path(given).expanduser()
+    path = as_path(given)
     if path.is_dir():
         parts = [open_sheet(file).raw for file in trec.beir_qrels(path)]
         return replace(open_sheet(pd.concat(parts)), source=str(given)), True

@@ -1,7 +1,6 @@
 """The columns of catalogs and judgments, under the names that shops and benchmarks give them."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
@@ -11,6 +10,7 @@ from lab.readers.tables import platform_reports
 from lab.readers.tables.opening import column_key, named_column, read_table
 from lab.readers.text.tokens import tidy
 from lab.retrieval.files import feeds
+from lab.storage.paths import as_path
 
 SPARE_IDS = ("handle", "url_handle", "upc", "ean", "gtin", "isbn", "barcode")  # they serve only if every row has one
 SHORT_DESCRIPTION = "short_description"
@@ -88,8 +88,8 @@ def open_sheet(table: Table, columns: ColumnMap | None = None) -> Sheet:
         mapping[ours] = [given] if isinstance(given, str) else list(given or ())
     if isinstance(table, pd.DataFrame):
         sheet = Sheet(table.set_axis(pd.RangeIndex(1, len(table) + 1, name="row")), "The table", mapping)
-    elif feeds.is_xml(Path(table)):
-        sheet = Sheet(feeds.read_feed(Path(table)), str(table), mapping)
+    elif feeds.is_xml(as_path(table)):
+        sheet = Sheet(feeds.read_feed(as_path(table)), str(table), mapping)
     else:
         expected = [name for names in (*NAMES.values(), *mapping.values()) for name in names]
         sheet = Sheet(_under_last_header(read_table(table, expected), mapping), str(table), mapping)

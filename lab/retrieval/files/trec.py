@@ -12,7 +12,7 @@ from lab.readers.files import existing_file, read_text
 from lab.readers.text.tokens import tidy
 from lab.retrieval.files.feeds import read_xml
 from lab.retrieval.files.sheets import Sheet, open_sheet
-from lab.storage.paths import PathLike
+from lab.storage.paths import PathLike, as_path
 
 _QREL = re.compile(r"\s*(\S+)\s+Q?\d+(?:\.\d)?\s+(\S+)\s+(-?\d+(?:\.\d+)?)\s*")  # query, round, document, relevance
 _HIT = re.compile(r"\s*(\S+)\s+(?:[Qq]0|0)\s+(\S+)\s+\d+\s+([-+]?[\d.]+(?:[eE][-+]?\d+)?)\s+\S+\s*")
@@ -54,7 +54,7 @@ def query_texts(sheet: Sheet, given: Table, queries: PathLike | None) -> pd.Seri
     if queries is None:
         if sheet.has("query") or not sheet.has("query_id") or isinstance(given, pd.DataFrame):
             return sheet.text("query").str.lower()
-        path = Path(given).expanduser().resolve()
+        path = as_path(given).resolve()
         queries = queries_beside(beir_qrels(path)[0] if path.is_dir() else path)
     ids = sheet.text("query_id" if sheet.has("query_id") or not sheet.has("query") else "query")
     by_id = read_topics(existing_file(queries))

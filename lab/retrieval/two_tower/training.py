@@ -22,6 +22,7 @@ from lab.retrieval.two_tower.vocabulary import NO_WORD, Vocabulary
 from lab.runtime.progress import Progress, show_loss, silent
 
 _DOCUMENTS_AT_ONCE = 4096
+_PAIRS_FOR_GATES = 30_000  # With fewer, the gates learn more slowly, since they would overfit.
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Trainer:
         chances = pairs.weight / pairs.weight.sum()
         all_drawn = self.generator.choice(len(chances), (steps, judged), p=chances)
         optimizer = torch.optim.Adam(self.model.parameters())
+        gate_rate = self.settings.gate_rate * min(1, math.sqrt(len(pairs.weight) / _PAIRS_FOR_GATES))
 
         for step, drawn in enumerate(all_drawn):
             rate = _schedule(span[0] + (span[1] - span[0]) * step / steps)
@@ -95,7 +97,7 @@ class Trainer:
             documents = np.concatenate([pairs.document[drawn], random_documents])
             optimizer.zero_grad()
             loss = self._step(queries, documents, pairs.also_relevant(drawn, documents), rate)
-            optimizer.param_groups[0]["lr"] = rate * self.settings.gate_rate
+            optimizer.param_groups[0]["lr"] = rate * gate_rate
             optimizer.step()
             show_loss(progress, step / steps, loss)
 

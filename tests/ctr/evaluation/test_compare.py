@@ -41,6 +41,7 @@ def predict(fold, topic_run):
 
 
 @pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.slow
 def test_noise_gives_chance_and_test_outcomes_change_no_prediction(simulated_log, topic_run, dated):
     rng = np.random.default_rng(0)
     noise = simulated_log[:4000].assign(click=rng.random(4000) < 0.5, dwell=rng.uniform(1, 99, 4000))
@@ -59,6 +60,7 @@ def test_noise_gives_chance_and_test_outcomes_change_no_prediction(simulated_log
     assert all(np.array_equal(rates[name], p) for name, p in predict(again, topic_run).items())
 
 
+@pytest.mark.slow
 def test_a_small_export_is_cross_validated_against_the_baseline_without_text(cli, export):
     export.to_csv("log.csv", index=False)
     chosen = ["--model", "felr", "--model", "search2vec", "--model", "deep-char-pos"]
@@ -109,6 +111,7 @@ def test_where_the_words_say_nothing_no_difference_is_detected(export):
     assert lab.compare_ctr(log, models="felr").summary["verdict"].tolist() == ["", "no detectable difference"]
 
 
+@pytest.mark.slow
 def test_two_files_are_the_earlier_and_the_later_period(simulated_log):
     earlier, later = lab.split_ctr(simulated_log[:4000])
     compared = lab.compare_ctr(earlier, later, models=["felr"])
@@ -132,6 +135,7 @@ def test_lengths_and_the_alphabet_come_from_the_log(topic_run):
     )
 
 
+@pytest.mark.slow
 def test_terms_find_the_planted_word_and_group_its_spellings(cli, export):
     terms = lab.review_ctr_terms(export, vectors=False)
     assert terms.words.loc[0, ["term", "impressions", "cost", "review"]].tolist() == [

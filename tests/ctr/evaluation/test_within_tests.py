@@ -79,6 +79,7 @@ def test_auc_compares_only_the_rows_of_one_test():
     assert lab.evaluate_ctr(log, "score").summary["auc"].item() == pytest.approx(won / pairs)
 
 
+@pytest.mark.slow
 def test_intervals_resample_tests_so_cutting_a_version_into_days_changes_nothing():
     log = ad_tests(40).assign(score=np.random.default_rng(1).random(120))
     first = log.assign(impressions=3000, clicks=log["clicks"] // 3)

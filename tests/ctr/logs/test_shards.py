@@ -42,6 +42,7 @@ def test_the_periods_hold_the_counts_that_splitting_in_memory_gives(simulated_lo
     assert sizes["impressions"].sum() == len(log) and sizes["shards"][0] > 1 and sizes["simulated"].all()
 
 
+@pytest.mark.slow
 def test_a_matcher_trains_from_shards_and_scores_as_it_does_in_memory(simulated_log, cli):
     log = simulated_log.assign(query=simulated_log["query"].mask(simulated_log.index % 3 == 0, lambda q: q.str.upper()))
     log.to_parquet("log.parquet")

@@ -25,6 +25,7 @@ def test_clicks_follow_the_true_rate(simulated_log):
     assert ((simulated_log["dwell"] > 0) == simulated_log["click"]).all()
 
 
+@pytest.mark.slow
 def test_time_runs_forward_and_new_ads_arrive(simulated_log):
     assert simulated_log["time"].is_monotonic_increasing
     market = Marketplace(1)

@@ -107,6 +107,7 @@ def test_a_model_refuses_an_encoder_that_has_changed(shop, tiny_encoder):
         lab.predict_ctr(run, shop[:5])
 
 
+@pytest.mark.slow
 def test_a_comparison_skips_it_without_the_hub_and_later_gives_its_cost(shop, tiny_encoder, monkeypatch):
     monkeypatch.delenv("LAB_ENCODER")
     skipped = lab.compare_ctr(shop[:1500], models="encoder")

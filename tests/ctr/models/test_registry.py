@@ -33,6 +33,7 @@ def shop(topics):
 
 
 @pytest.mark.parametrize("name", ["felr", "search2vec", "production", *MATCHERS, "dwpp", "soft-match"])
+@pytest.mark.slow
 def test_a_model_learns_what_it_can_see_and_scores_each_row_on_its_own(train, shop, name):
     earlier, later = lab.split_ctr(shop)
     run = train(name, earlier, filters=16, epochs=30)
@@ -56,6 +57,7 @@ def test_a_model_learns_what_it_can_see_and_scores_each_row_on_its_own(train, sh
 
 
 @pytest.mark.parametrize("name", ["felr", "search2vec", "deep-word-pos", "deep-char"])
+@pytest.mark.slow
 def test_the_saved_model_is_the_one_that_was_best_on_the_latest_rows(train, simulated_log, name):
     log = simulated_log[-2000:]
     run = train(name, log, epochs=40, lr=0.01)
@@ -66,6 +68,7 @@ def test_the_saved_model_is_the_one_that_was_best_on_the_latest_rows(train, simu
 
 
 @pytest.mark.parametrize("name", ["search2vec", "dwpp", "soft-match"])
+@pytest.mark.slow
 def test_no_model_reads_the_true_rate_and_one_thread_repeats(train, shop, name):
     first, second = (
         lab.predict_ctr(train(name, log), shop[:50])["predicted_ctr"] for log in (shop, shop.drop(columns="true_ctr"))
@@ -85,6 +88,7 @@ def test_counts_train_the_same_model_as_their_single_impressions(train, shop):
 
 @pytest.mark.parametrize("name", TITLES)
 @pytest.mark.parametrize("pairs", [1, 65])
+@pytest.mark.slow
 def test_very_small_logs_train(train, name, pairs):
     log = pd.DataFrame(
         [(f"q{i}", "ad", 1, 1, 5, day) for day in (1, 2) for i in range(pairs)],
@@ -113,6 +117,7 @@ def test_the_matchers_run_at_the_published_lengths(train, shop, name, lengths):
     assert lab.predict_ctr(run, ads)["predicted_ctr"].nunique() == 2, "the 34th word is read"
 
 
+@pytest.mark.slow
 def test_a_saved_blend_is_the_average_of_its_parts_and_a_stack_fits_better(train, shop):
     parts = [lab.predict_ctr(train(name, shop), shop[:50])["predicted_ctr"] for name in ("deep-char", "production")]
     average, stack = (train("dcp", shop, out, stack=out == "stack") for out in ("average", "stack"))

@@ -72,6 +72,7 @@ def test_an_explanation_credits_the_matching_word(run):
     assert effects["cello"] > 0.1 and effects["cello"] > effects["peach"] + 0.1
 
 
+@pytest.mark.slow
 def test_a_comparison_finds_it_and_its_blend_better_than_no_text(shop, vectors):
     verdicts = lab.compare_ctr(shop[:4000], shop[4000:], models=["soft-match", "smp"], vectors=vectors).summary
     assert verdicts.set_index("model").loc[["soft-match", "smp"], "verdict"].tolist() == ["higher", "higher"]
@@ -83,6 +84,7 @@ def test_as_a_classifier_it_predicts_what_its_run_does(run, shop, vectors):
     assert classifier.predict_proba(shop[:50])[:, 1] == pytest.approx(expected, abs=1e-5)
 
 
+@pytest.mark.slow
 def test_it_learns_from_several_shards(shop, vectors, monkeypatch):
     monkeypatch.setattr(sharding, "SHARD", 800)
     shop.to_parquet("log.parquet")
@@ -95,6 +97,7 @@ def test_it_learns_from_several_shards(shop, vectors, monkeypatch):
     assert auc == pytest.approx(roc_auc_score(later["click"], predicted), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_without_the_hub_it_still_learns_from_the_words_that_match(shop):
     earlier, later = lab.split_ctr(shop)
     with pytest.warns(lab.LabWarning) as warnings:

@@ -51,6 +51,7 @@ def assert_same(printed, metric, experiment):
     ("option", "name", "metric"),
     [("--similarity", "ws353", "spearman"), ("--analogies", "google-analogies", "accuracy")],
 )
+@pytest.mark.slow
 def test_on_a_benchmark(cli, runs, option, name, metric):
     _, printed, _ = cli("evaluate", *runs, option, name, "--json")
     assert_same(printed, metric, compare_on([name], by_seed(runs), REFERENCE))

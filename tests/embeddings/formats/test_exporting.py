@@ -58,6 +58,7 @@ def test_any_text_stays_one_rule(typed, meant):
     assert parsed(rule(typed, meant + "b")) == (typed, [meant + "b"])
 
 
+@pytest.mark.slow
 def test_the_misspellings_of_a_report_become_rules(cli, retrofit):
     terms = ["cheap giutar", "Resturant", "cheap resturant", "lawnmower", "cheap guitar", "xj900 2024"]
     Path("terms.csv").write_text("Search term,Clicks\n" + "".join(f"{term},1\n" for term in terms))

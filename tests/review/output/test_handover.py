@@ -49,6 +49,7 @@ def test_right_to_left_text_stands_apart_from_its_neighbors():
     assert as_html("“ספה 3”, “כיסא” \u202e<b>") == "“<bdi>ספה 3</bdi>”, “<bdi>כיסא</bdi>” &lt;b&gt;"
 
 
+@pytest.mark.slow
 def test_the_reviews_page_and_workbook_hold_no_piece_of_a_contact():
     rows = pd.read_csv(bundled("data") / "search-terms.csv", skiprows=2, thousands=",")[:-2]
     rows.loc[rows["Search term"].str.contains("jobs|shipping"), "Search term"] += CONTACTS

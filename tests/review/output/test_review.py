@@ -11,8 +11,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.review.output import wording
-from lab.review.output import workbook
+from lab.review.output import wording, workbook
 from lab.review.output.figures import theme_map
 from lab.storage.paths import bundled
 
@@ -85,6 +84,7 @@ def test_currency_signs_and_decimal_commas_change_no_number(cli):
     assert "They cost €" in result["summary"][0] and "no row of totals" in result["summary"][0]
 
 
+@pytest.mark.slow
 def test_a_users_text_stays_text():
     rows = example_rows()
     rows["Search term"] = "=1+1 </script><b>x " + rows["Search term"]
@@ -108,6 +108,7 @@ def test_a_users_text_stays_text():
         ["Keyword", "Ad group", "Cost", "Conversions"],
     ],
 )
+@pytest.mark.slow
 def test_a_report_with_fewer_columns_is_reviewed_as_far_as_it_can_be(cli, kept):
     example_rows()[[*kept, "Impr.", "Clicks"]].assign(Note="").to_csv("log.csv", index=False)
     code, printed, said = cli("ctr", "terms", "log.csv", "--out", "review.html", "--no-vectors")

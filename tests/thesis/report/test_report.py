@@ -7,8 +7,7 @@ import pytest
 import lab
 from lab.thesis import registry
 from lab.thesis.declaration import Claim, Evidence
-from lab.thesis.report import claims
-from lab.thesis.report import scorecard_html
+from lab.thesis.report import claims, scorecard_html
 
 
 def judged_by(*verdicts, name="policy", percent=False):
@@ -63,6 +62,7 @@ def test_a_result_too_old_for_its_claim_is_named_and_not_judged():
     assert claims.scorecard(find) == [] and "where NAME is policy" in claims.footnote(find, "demo")
 
 
+@pytest.mark.slow
 def test_a_users_queries_are_left_out_unless_asked_for_and_stay_text(cli, simulated_log):
     log = simulated_log[:2000].drop(columns="true_ctr")
     run = lab.compare_ctr(log.assign(query="<b>secret " + log["query"]), models="felr").path
@@ -76,6 +76,7 @@ def test_a_users_queries_are_left_out_unless_asked_for_and_stay_text(cli, simula
     assert "&lt;b&gt;secret" in with_queries and "<b>secret" not in with_queries
 
 
+@pytest.mark.slow
 def test_the_scorecard_can_be_left_out_of_a_report_on_a_run(cli, simulated_log):
     run = lab.compare_ctr(simulated_log[:2000], models="felr").path
     assert cli("report", "--out", "a.html", "--run", run, "--no-scorecard")[0] == 0

@@ -88,6 +88,7 @@ def test_each_verdict_of_the_app_opens_on_its_differences(source):
         assert_shows(first["data"], first["layout"], printed)
 
 
+@pytest.mark.slow
 def test_each_verdict_of_the_report_opens_on_its_differences(source):
     preset = None if source == "Reference" else "tiny"
     page = lab.write_report("report.html", preset=preset).read_text(encoding="utf-8")
