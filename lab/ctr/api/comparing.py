@@ -113,7 +113,8 @@ def compare_ctr(
         logs[1] = logs[1].assign(**{side: "" for side in tables[1].sides if not tables[0].has(side)})
         untestable = [name for name in _READ_IN_A_TEST if name not in logs[1]]
         logs[0] = logs[0].drop(columns=untestable, errors="ignore")
-    compare.check_size(logs[0], tables[0].source)  # before any vectors are fetched
+    else:
+        compare.check_size(logs[0], tables[0].source)  # before any vectors are fetched
     inputs = {"logs": " ".join(table.checksum for table in tables)} | compare.depends_on(models) | resources.inputs
     pretrained = {}
     for model in wanted:
