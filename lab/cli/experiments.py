@@ -78,8 +78,10 @@ def experiment(
 def report(
     out: Annotated[str, Option(metavar="FILE.html", help="It opens without a network.")],
     preset: Annotated[str | None, setting("Report your own results of this preset.", "the reference results")] = None,
-    run: Annotated[list[str] | None, Option(metavar="RUN", help="Add a result of `lab ctr compare`.")] = None,
-    queries: Annotated[bool, Option("--queries", help="With --run: include some of the log's queries.")] = False,
+    run: Annotated[
+        list[str] | None, Option(metavar="RUN", help="Add a comparison of click models or of rankers.")
+    ] = None,
+    queries: Annotated[bool, Option("--queries", help="With --run: include some of its queries.")] = False,
     no_scorecard: Annotated[
         bool, Option("--no-scorecard", help="With --run: leave out the thesis's scorecard and its charts.")
     ] = False,

@@ -8,7 +8,19 @@ from lab.metrics.intervals import HIGHER, LOWER
 from lab.plotting.numbers import difference, number, with_interval
 from lab.plotting.styles import BLUE, GRAY, GREEN, ORANGE, PURPLE, RED, STYLES, Style
 from lab.plotting.theme import bars, finish, trace_style
-from lab.retrieval.evaluation.results import ALL, CLEAN, MISSPELLED, SEEN, UNSEEN, SearchResults
+from lab.retrieval.evaluation.results import (
+    ALL,
+    CLEAN,
+    JUDGED_NDCG,
+    MISSPELLED,
+    MRR,
+    NDCG,
+    NO_HIT,
+    RECALL,
+    SEEN,
+    UNSEEN,
+    SearchResults,
+)
 from lab.retrieval.rankers import hits
 
 STYLES.update(
@@ -30,6 +42,31 @@ STYLES.update(
         hits.RERANKER: Style(RED, "star"),
     }
 )
+_DEFINITIONS = {
+    NDCG: "nDCG@10 is 1 if the first ten hits are the best products in the best order, and 0 if none is relevant.",
+    MRR: "MRR@10 is 1 if the first hit is relevant, a half if only the second is, and so on.",
+    RECALL: "Recall@100 is the share of the relevant products that are among the first hundred hits.",
+    NO_HIT: "“No hit” is the share of the queries that find nothing, so less is better.",
+    JUDGED_NDCG: "nDCG@10 of judged hits skips the hits that nobody judged, instead of counting them as irrelevant.",
+}
+_MRR_OF_CLICKS = (
+    "MRR@10 is 1 if the clicked product comes first, a half if it comes second, and so on, over all clicks."
+)
+
+
+def definition(results: SearchResults, metric: str) -> str:
+    return _MRR_OF_CLICKS if metric == MRR and "clicks" in results.queries else _DEFINITIONS[metric]
+
+
+def how_to_read(results: SearchResults, metric: str) -> str:
+    """The caption of `ranker_chart`."""
+    return f"{definition(results, metric)} The dotted line is “{results.baseline}”, and the bars are 95% intervals."
+
+
+def main_rankers(results: SearchResults) -> list[str]:
+    """The baseline, the two-tower vectors alone, and the index's ranker."""
+    wanted = dict.fromkeys([results.baseline, hits.TWO_TOWER, results.followed])
+    return [model for model in wanted if model in results.rankers["model"].tolist()]
 
 
 def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
@@ -91,7 +128,7 @@ def ranker_scores(summary: pd.DataFrame, segment: str) -> pd.DataFrame:
 def ranker_costs(rankers: pd.DataFrame) -> pd.DataFrame:
     columns = {
         "ranker": rankers["model"],
-        "a query takes": rankers["milliseconds"].map("{:.1f} ms".format),
+        "a query takes": ["" if pd.isna(time) else f"{time:.1f} ms" for time in rankers["milliseconds"]],
         "hits that nobody judged": ["" if pd.isna(share) else f"{share:.0%}" for share in rankers["unjudged"]],
     }
     if "seconds" in rankers:

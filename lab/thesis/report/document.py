@@ -11,8 +11,10 @@ from lab.ctr.figures import model_inputs, score_charts
 from lab.ctr.figures.score_tables import click_scores, scores_within_tests
 from lab.plotting.html_page import chart, document, note, table
 from lab.plotting.tables import readable
+from lab.retrieval.evaluation import report
+from lab.retrieval.evaluation.results import SearchResults
 from lab.review.output.handover import masked_table
-from lab.storage.runs import Run
+from lab.storage.runs import SEARCH_COMPARISON, Run
 from lab.thesis.report import scorecard_html, verdict_charts
 from lab.thesis.report.claims import Find, Judged, footnote, scorecard
 from lab.thesis.report.glossary import HOW_TO_READ
@@ -32,7 +34,13 @@ def _versions(versions: Mapping[str, object]) -> str:
     return ", ".join(f"{name} {version}" for name, version in versions.items())
 
 
-def _comparison(run: Run, queries: bool) -> Iterator[str]:
+def _rankers(run: Run, queries: bool) -> Iterator[str]:
+    name = run.recipe.name.removesuffix("-rankers")
+    yield from report.sections(SearchResults.load(run), name, masked_table if queries else None)
+    yield _note(f"Compared on {run.created[:10]}.")
+
+
+def _click_models(run: Run, queries: bool) -> Iterator[str]:
     results = ClickResults.load(run)
     totals = results.summary.iloc[0]
     simulated = "simulated " if results.simulated else ""
@@ -100,8 +108,11 @@ def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
 
 
 def render(find: Find, source: str, preset: str, comparisons: Sequence[Run], queries: bool, thesis: bool) -> str:
-    parts = [part for run in comparisons for part in _comparison(run, queries)]
+    parts: list[str] = []
+    for run in comparisons:
+        sections = _rankers if run.recipe.kind == SEARCH_COMPARISON else _click_models
+        parts += sections(run, queries)
     if thesis:
         subtitle = "<p>Word embeddings for web search and advertising, after B. Edizel's 2019 thesis.</p>"
         parts = [subtitle, *parts, *_claims(find, source, preset)]
-    return document("Embedding Lab report", parts, _STYLE)
+    return document("Embedding Lab report", parts, _STYLE + report.STYLE)

@@ -7,7 +7,7 @@ from pathlib import Path
 from lab.errors import LabError
 from lab.storage.outputs import check_output_file, replacing
 from lab.storage.paths import PathLike, as_path
-from lab.storage.runs import COMPARISON, open_run
+from lab.storage.runs import COMPARISON, SEARCH_COMPARISON, open_run
 from lab.thesis import registry
 from lab.thesis.outcome import Outcome
 from lab.thesis.presets import find_preset
@@ -25,7 +25,7 @@ def write_report(
 ) -> Path:
     """One offline HTML file: the scorecard and its charts, from the reference results or your own of a `preset`.
 
-    `runs` adds results of `compare_ctr`. Their queries are left out unless `queries` is set.
+    `runs` adds results of `compare_ctr` or `evaluate_search`. Their queries are left out unless `queries` is set.
     Without `thesis`, the file holds those results alone.
     """
     path = as_path(out)
@@ -36,7 +36,7 @@ def write_report(
         runs = [runs]
     if not thesis and (preset is not None or not runs):
         raise LabError("--no-scorecard writes only the results that --run names. Give a --run, and no --preset.")
-    comparisons = [open_run(run, COMPARISON) for run in runs]
+    comparisons = [open_run(run, COMPARISON, SEARCH_COMPARISON) for run in runs]
     find: Callable[[str], Outcome | None] = registry.shipped
     source = "From the reference results that come with the lab: its full preset."
     shown_preset = "full"
