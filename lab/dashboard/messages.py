@@ -21,7 +21,11 @@ TRAINING_FIELDS = {
 DATE_FIELD = "Date format"
 TARGET_FIELD = "Target cost per conversion"
 TEXT_FIELD = "The column with the text"
+IRRELEVANT_FIELD = "Irrelevant up to grade"
+QUERIES_FIELD = "The file of queries"
 _REWORDED = {
+    r": --column id=$": " by choosing “(none)” for the id under “Columns”.",
+    r"give --irrelevant (\d+)": r"set --irrelevant to \1",
     r"--column time=(?!\")": "choose “(none)” for the time under “Columns”.",
     r'--column \w+="[^"]*"': "“Columns”",
     r"--column(?: NAME)?": f"“{TEXT_FIELD}”",
@@ -34,7 +38,7 @@ _REWORDED = {
 def for_page(message: str) -> str:
     """The message as Markdown that shows it literally."""
     slash = re.escape(os.sep)
-    inner = rf"(?:uploads{slash}[a-z-]+{slash}[0-9a-f]+|runs){slash}"
+    inner = rf"(?:uploads{slash}[a-z-]+{slash}[0-9a-f]+(?:{slash}\.[0-9a-f]+)?|runs){slash}"
     for folder in (home().resolve(), home()):
         message = re.sub(re.escape(str(folder)) + slash + inner, "", message)
     for pattern, words in _REWORDED.items():
@@ -46,6 +50,7 @@ def for_page(message: str) -> str:
 def _fields() -> dict[str, str]:
     """A flag -> the field that sets the same thing."""
     labels = TRAINING_FIELDS | {"date_format": DATE_FIELD, "target_cpa": TARGET_FIELD}
+    labels |= {"irrelevant": IRRELEVANT_FIELD, "queries": QUERIES_FIELD}
     for method in METHODS.values():
         labels |= {name: option.label for name, option in method.options().items() if option.within}
     return {flag(name): f"“{label}”" for name, label in labels.items()}

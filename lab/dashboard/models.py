@@ -22,8 +22,9 @@ from lab.embeddings.pretrained.everyday import VARIATION
 from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import LabError
 from lab.readers.text.offensive import offensive_words
+from lab.retrieval.index import TOWERS
 from lab.storage import runs
-from lab.storage.runs import VECTORS, Run
+from lab.storage.runs import SEARCH_INDEX, VECTORS, Run
 from lab.thesis.demo import shop
 from lab.thesis.demo.everyday_model import EVERYDAY, everyday_jobs
 from lab.thesis.presets import find_preset
@@ -63,10 +64,10 @@ def latest_own() -> list[str]:
     return with_origin(own, list(own)[-1]) if own else []
 
 
-def saved_runs(kind: str) -> tuple[dict[str, Run], list[str]]:
-    """The demo's runs of a kind and then the user's, by name; and which of them were named at launch."""
+def saved_runs(*kinds: str) -> tuple[dict[str, Run], list[str]]:
+    """The demo's runs of these kinds and then the user's, by name; and which of them were named at launch."""
     damaged: list[str] = []
-    saved = {run.path: run for run in runs.list_all(damaged.append) if run.recipe.kind == kind}
+    saved = {run.path: run for run in runs.list_all(damaged.append) if run.recipe.kind in kinds}
     found = {name: saved[path] for path, name in demo_names().items() if path in saved}
     found |= own_runs(list(saved.values()))
     named = []
@@ -76,10 +77,10 @@ def saved_runs(kind: str) -> tuple[dict[str, Run], list[str]]:
         except LabError as error:
             damaged.append(str(error))
             continue
-        if run.recipe.kind == kind:
+        if run.recipe.kind in kinds:
             named.append(
                 name_of(found, path)
-                or (path if run.path.name in (*demo_names(kind).values(), *found) else run.path.name)
+                or (path if run.path.name in (*demo_names(*kinds).values(), *found) else run.path.name)
             )
             found[named[-1]] = run
     for message in damaged[:3]:
@@ -91,9 +92,9 @@ def name_of(found: dict[str, Run], path: str) -> str | None:
     return next((name for name, run in found.items() if os.path.realpath(run.path) == os.path.realpath(path)), None)
 
 
-def choose_runs(preferred: Sequence[str], most: int) -> dict[str, Run]:
+def choose_runs(preferred: Sequence[str], most: int, kinds: Sequence[str] = (VECTORS,)) -> dict[str, Run]:
     """A picker over the word vectors. It starts with those named at launch, or `preferred`."""
-    found, named = saved_runs(VECTORS)
+    found, named = saved_runs(*kinds)
     if not found:
         waiting("This needs word vectors on your machine, and there are none yet.")
     default = (named or [name for name in preferred if name in found] or list(found))[:most]
@@ -104,6 +105,8 @@ def choose_runs(preferred: Sequence[str], most: int) -> dict[str, Run]:
 
 def describe(run: Run) -> str:
     """A run holds its method's title, unless it is older than that."""
+    if run.recipe.kind == SEARCH_INDEX:
+        return run.facts[TOWERS]["title"] if TOWERS in run.facts else "A search index's pretrained vectors"
     titles = {name: method.title for name, method in METHODS.items()} | _MADE_OTHERWISE
     title = run.facts.get("title") or titles.get(run.recipe.method, run.recipe.method)
     return title + (", CBOW" if run.recipe.settings.get("cbow") else "")

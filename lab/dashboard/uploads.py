@@ -18,6 +18,7 @@ CLICKS, CATALOG, CORPUS, VECTOR_FILE, MISSPELLINGS, SIMILARITY, ANALOGIES = KIND
     "Analogy set",
 )
 JUDGMENTS = "Judgments"  # uploaded beside a catalog
+QUERIES = "Queries"  # beside judgments that name each query by an id
 
 
 def _folder(kind: str) -> Path:
@@ -28,6 +29,14 @@ def keep(kind: str, name: str, content: bytes) -> Path:
     """The folder is named by the content, so a cache may trust the path."""
     safe = re.sub(r"[^\w.-]+", "-", name).lstrip(".-")[-80:] or "upload"
     path = _folder(kind) / hashlib.sha256(content).hexdigest()[:12] / safe
+    with replacing(path) as draft:
+        draft.write_bytes(content)
+    return path
+
+
+def keep_copy(upload: Path, suffix: str, content: bytes) -> Path:
+    """A changed copy of an upload. It is not listed, and it is deleted with the upload's folder."""
+    path = upload.parent / f".{hashlib.sha256(content).hexdigest()[:12]}" / upload.with_suffix(suffix).name
     with replacing(path) as draft:
         draft.write_bytes(content)
     return path

@@ -79,11 +79,11 @@ def confirmed(label: str, question: str, subject: str) -> bool:
     return is_sure
 
 
-def download(table: pd.DataFrame, name: str, simulated: bool = False) -> None:
+def download(table: pd.DataFrame, name: str, simulated: bool = False, label: str = "Download CSV") -> None:
     name = re.sub(r"[^\w-]+", "-", "simulated-" * simulated + name) + ".csv"
     marked = table.assign(data="simulated") if simulated else table
     st.download_button(
-        "Download CSV",
+        label,
         lambda: spreadsheet_csv(marked),
         name,
         "text/csv",

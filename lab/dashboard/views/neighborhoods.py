@@ -13,6 +13,7 @@ from lab.dashboard.sections.words.typed_words import one_word
 from lab.dashboard.widgets import download, heading, pick_row, plain, row
 from lab.plotting.styles import color
 from lab.readers.text.tokens import MAX_WORD_LENGTH
+from lab.storage.runs import SEARCH_INDEX, VECTORS
 from lab.thesis.demo.everyday_model import EVERYDAY, has_everyday, why_skipped
 from lab.thesis.demo.trainer import start_child
 from lab.thesis.presets import find_preset
@@ -27,13 +28,14 @@ preset = find_preset()
 entry, picker = st.columns([1, 4])
 with picker:
     opening = [EVERYDAY, "subword", "moe"] if has_everyday(preset) else ["skipgram", "subword", "moe", "retrofit"]
-    chosen = choose_runs(opening, most=SIDE_BY_SIDE)
+    chosen = choose_runs(opening, most=SIDE_BY_SIDE, kinds=(VECTORS, SEARCH_INDEX))
 models = {name: vectors_of(run) for name, run in chosen.items()}
 first = next(iter(models.values()))
 pretrained = [name for name, run in chosen.items() if "encoder" in run.facts]
 examples = EVERYDAY_EXAMPLES if pretrained else EXAMPLES
 if first.status("guitar") != "known":
-    examples = tuple(first.words[len(first.words) // 50 :][:6])
+    frequent = first.words[len(first.words) // 50 :][:100]
+    examples = tuple(sorted(frequent, key=lambda word: not (word.isalpha() and len(word) > 3))[:6])  # no sizes or “of”
 with entry:
     text = typed("A word, misspelled or not", "word", examples[0], MAX_WORD_LENGTH).strip()
 with row():

@@ -33,17 +33,19 @@ def side_by_side(name: str, run: Run) -> None:
         everything = st.toggle("All rankers")
     searched, named = hits.rankers_of(run)
     if not everything:
-        best = run.facts["ranker"]
-        kept = (BM25, SearchIndex.load(run).baseline, TWO_TOWER, best)
+        index = SearchIndex.load(run)
+        kept = (BM25, index.baseline, TWO_TOWER, index.ranker)
         named = {ranker: named[ranker] for ranker in kept if ranker in named}
     if tokenize(query):
         hits.show(searched, named, query)
     else:
         st.info("Type a query, such as the name of a product.")
+    if run.facts.get("simulated"):
+        st.caption("This index learned from simulated clicks.")
     say_if_stand_in(run.recipe)
 
 
-heading("Search", "Our addition: does robustness to typos find more products?")
+heading("Search", "Our addition: do vectors learned from a catalog beat keyword search?")
 indexes, named_indexes = saved_runs(SEARCH_INDEX)
 comparisons, named_comparisons = saved_runs(SEARCH_COMPARISON)
 comparison_of = {run.recipe.inputs["index"]: run for run in comparisons.values()}
