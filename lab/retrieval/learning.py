@@ -19,6 +19,8 @@ from lab.runtime.devices import find_device, torch_threads
 from lab.runtime.progress import Progress, bar
 from lab.runtime.resources import Resources
 
+FEWEST_FOR_THREADS = 2_000  # documents. The steps of a smaller catalog are so short that threads mostly wait.
+
 Grades = dict[str, pd.Series]  # a query -> its grades, by row of the catalog
 
 
@@ -38,7 +40,7 @@ class Learner:
     """It learns from the catalog once. From there it can learn from any judgments, such as those of each fold."""
 
     def __init__(self, index: Index, resources: Resources) -> None:
-        self.threads = resources.threads
+        self.threads = resources.threads if len(index.documents) >= FEWEST_FOR_THREADS else 1
         started = time.perf_counter()
         with bar("two-tower") as progress, torch_threads(self.threads):
             vocabulary = Vocabulary.of(map(plain, full_texts(index.documents)), index.analyzer.stem)

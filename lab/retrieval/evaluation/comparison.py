@@ -77,6 +77,8 @@ def compare(learner: Learner, judgments: Judgments, vectors: str, rivals: Rivals
     if shown["id"].isna().any():
         shown = shown.fillna({"id": "", "title": "(not in the catalog)"}).astype({"id": str})
     costs = _costs(queries, shown, seconds)
+    from_files = [name for name, ranker in rivals.own.items() if isinstance(ranker, SavedHits)]
+    costs.loc[costs["model"].isin(from_files), "milliseconds"] = np.nan  # the engine's own time is unknown
     notes += _caveats(vectors, rivals, costs["unjudged"], judgments)
     return SearchResults(
         summary=results.summarize(queries, baseline),

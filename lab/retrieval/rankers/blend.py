@@ -14,11 +14,11 @@ from lab.retrieval.lexical.query_reading import Query
 from lab.retrieval.rankers.hits import BLEND, Hits, best
 
 # Chosen on Home Depot's validation queries; and after clicks, on Best Buy's validation period.
-WEIGHTS = {"stems": 0.3, "trigrams": 0.15, "pretrained": 0.1, "two-tower": 0.45}
-WEIGHTS_AFTER_CLICKS = {"stems": 0.1, "trigrams": 0.1, "pretrained": 0.05, "two-tower": 0.75}
+WEIGHTS = {"stems": 0.3, "trigrams": 0.17, "pretrained": 0.08, "two-tower": 0.45}
+WEIGHTS_AFTER_CLICKS = {"stems": 0.05, "trigrams": 0.15, "pretrained": 0.05, "two-tower": 0.75}
 WEIGHTS_WITHOUT_TOWERS = {"words": 0.5, "trigrams": 0.3, "pretrained": 0.2}  # of an index of the first release
 CLICK_TEMPERATURE = 0.05  # τ
-PRIOR_CLICKS = 5.0  # m
+PRIOR_CLICKS = 2.0  # m
 # A document is a hit only if one of its scores is above its threshold, which an unrelated document seldom reaches.
 THRESHOLDS = {"words": 0.0, "stems": 0.0, "trigrams": 0.4, "pretrained": 0.25, "two-tower": 0.5}
 

@@ -14,7 +14,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding, embedding_bag, normalize, pad
 
-from lab.retrieval.two_tower.vectors import NGRAM_WEIGHT, TEMPERATURE
+from lab.retrieval.two_tower.vectors import TEMPERATURE
+
+NGRAM_WEIGHT = 4.0  # of the mean of a word's n-gram rows, beside its own row
 
 
 class TwoTower(nn.Module):

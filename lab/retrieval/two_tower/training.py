@@ -17,7 +17,8 @@ from lab.retrieval.document_vectors import DocumentVectors
 from lab.retrieval.two_tower.examples import Pairs, as_typed, made_up_query
 from lab.retrieval.two_tower.model import TwoTower
 from lab.retrieval.two_tower.rows import Rows
-from lab.retrieval.two_tower.vectors import NGRAM_WEIGHT, TowerVectors
+from lab.retrieval.two_tower.spelling import fit_ngrams
+from lab.retrieval.two_tower.vectors import TowerVectors
 from lab.retrieval.two_tower.vocabulary import NO_WORD, Vocabulary
 from lab.runtime.progress import Progress, show_loss, silent
 
@@ -27,7 +28,7 @@ _PAIRS_FOR_GATES = 30_000  # With fewer, the gates learn more slowly, since they
 
 @dataclass(frozen=True)
 class Settings:
-    """Chosen on validation queries of Home Depot, and on a validation period of Best Buy."""
+    """Chosen on validation queries of Home Depot, with `benchmarks/two_tower.py`."""
 
     dim: int = 256
     batch: int = 1024
@@ -69,7 +70,7 @@ class Trainer:
 
     def learn_catalog(self, progress: Progress = silent) -> None:
         steps = math.ceil(self.settings.catalog_steps * math.sqrt(len(self.with_words)))
-        size = min(self.settings.batch, 4 * len(self.with_words))
+        size = self._batch_size()
         for step in range(steps):
             queries, documents = self._made_up(size)
             loss = self._step(queries, documents, np.zeros((0, size), dtype=bool), _schedule(step / steps))
@@ -83,7 +84,7 @@ class Trainer:
         self.has_gates = True
         count = pairs.weight.sum() if pairs.grades is None else len(pairs.weight)
         steps = math.ceil((span[1] - span[0]) * self.settings.judged_steps * math.sqrt(min(count, 1e6)))
-        size = min(self.settings.batch, 4 * len(self.with_words))
+        size = self._batch_size()
         judged = round(self.settings.judged_share * size)
         chances = pairs.weight / pairs.weight.sum()
         all_drawn = self.generator.choice(len(chances), (steps, judged), p=chances)
@@ -103,9 +104,14 @@ class Trainer:
 
         if pairs.grades is None:
             # A document is a negative as often as it is clicked, which divides its popularity out of the cosines.
-            clicked = np.bincount(pairs.document, chances, minlength=len(self.log_prior))
-            shares = judged / size * clicked + (1 - judged / size) / len(clicked)
-            self.log_prior = np.log(shares).astype(np.float32)
+            # The prior puts it back.
+            clicks = np.bincount(pairs.document, pairs.weight, minlength=len(self.log_prior))
+            self.log_prior = np.log1p(clicks).astype(np.float32)
+
+    def _batch_size(self) -> int:
+        """A small catalog has few negatives to offer, so a large batch would only repeat them."""
+        documents = len(self.with_words)
+        return min(self.settings.batch, 4 * documents, 256 + documents // 2)
 
     def _add_rows_for(self, pairs: Pairs) -> None:
         """Frequent query words, such as `cod` for Call of Duty, and often clicked documents get their own rows."""
@@ -187,9 +193,10 @@ class Trainer:
 
         real = [row for row in np.argsort(-vocabulary.counts, kind="stable") if vocabulary.words[row] != NO_WORD]
         matrix = words[real].half().float().cpu().numpy()
-        ngram_table = (NGRAM_WEIGHT * self.ngrams.values).half().float().cpu().numpy()
+        subwords = Subwords(2, 5, self.subwords.buckets)
+        ngram_table = fit_ngrams(vocabulary, words, subwords).half().float().cpu().numpy()
         listed = [vocabulary.words[row] for row in real]
-        word_vectors = Vectors(listed, matrix, vocabulary.counts[real], (self.subwords, ngram_table))
+        word_vectors = Vectors(listed, matrix, vocabulary.counts[real], (subwords, ngram_table))
         return TowerVectors(word_vectors, documents, self.log_prior)
 
 

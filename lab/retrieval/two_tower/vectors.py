@@ -13,7 +13,6 @@ from lab.retrieval.document_vectors import DocumentVectors
 from lab.storage.runs import Contents, Run
 
 TEMPERATURE = 0.05  # τ
-NGRAM_WEIGHT = 4.0  # of the mean of a word's n-gram rows, beside its own row
 
 # A number such as 12, 1.5 or 3/4; or letters, with their combining marks and the vowel signs of Indic scripts.
 # docs/search.md gives this pattern to those who serve the exported vectors, so it uses Python's `re` alone.
@@ -28,7 +27,7 @@ def words_in(text: str) -> list[str]:
 class TowerVectors:
     words: Vectors  # with n-grams, so that any spelling has a vector
     documents: DocumentVectors
-    log_prior: np.ndarray  # [documents] the logarithm of each one's share of the training batches
+    log_prior: np.ndarray  # [documents] log(1 + each one's clicks); zeros without a click log
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """[texts, D] The query tower: unit(Σ x_w). A text without a word has zeros."""

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lab.retrieval.lexical.postings import K1, B, Postings, trigrams
-from lab.retrieval.rankers import best
+from lab.retrieval.rankers.hits import best
 
 texts = st.lists(st.sampled_from("abcde"), min_size=1, max_size=6)
 
