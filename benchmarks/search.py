@@ -1,32 +1,22 @@
-"""The time and memory of `lab search` on Home Depot's titles, and on ten times as many: python benchmarks/search.py
+"""The time and memory of search on Home Depot's titles, and on ten times as many: python benchmarks/search.py
 
-It needs Home Depot's file (see data/README.md), and the demo's everyday vectors under LAB_HOME. Each command works in
-a copy of only those, so it distills the catalog's own words. The larger catalog repeats the titles, each with a model
-number of its own. A query's time is that of the best ranker, the reranker, on 300 of the real queries.
+It needs Home Depot's file (see data/README.md). The everyday vectors with the catalog's words are made first, and do
+not count. The larger catalog repeats the titles, each with a model number of its own. The queries are real ones.
 """
 
-import shutil
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import LAB, Measured, measure, print_machine, print_markdown
+from common import LAB, measure, print_machine, print_markdown
 
 import lab
-from lab.thesis.demo.everyday_model import everyday_jobs
-from lab.thesis.presets import find_preset
 
 COPIES = 10
 QUERIES = 300
-
-
-def in_new_lab(*arguments: object) -> Measured:
-    with tempfile.TemporaryDirectory() as home:
-        for job in everyday_jobs(find_preset()).values():
-            shutil.copytree(job.run().path, Path(home, "runs", job.recipe.path.name))
-        return measure("env", f"LAB_HOME={home}", *LAB, "search", *arguments)
 
 
 def milliseconds(run: Path, queries: pd.Series) -> str:
@@ -49,30 +39,28 @@ def enlarged(products: pd.DataFrame) -> pd.DataFrame:
 
 
 def main(scratch: Path) -> None:
-    file = lab.fetch_data("home-depot")[0] / "train.csv.zip"
-    judged = pd.read_csv(file, encoding="latin-1")
+    judged = pd.read_csv(lab.fetch_data("home-depot")[0] / "train.csv.zip", encoding="latin-1")
     products = judged[["product_uid", "product_title"]].drop_duplicates("product_uid")
-    large = scratch / "large.csv"
-    enlarged(products).to_csv(large, index=False)
+    for name, table in {"judged": judged, "small": products, "large": enlarged(products)}.items():
+        table.to_csv(scratch / f"{name}.csv", index=False)
+    vectors = lab.distill(corpus=products["product_title"].tolist())
+    queries = judged["search_term"].drop_duplicates()
 
-    commands = {
-        "index": ("index", file),
-        "index, with judgments": ("index", file, "--judgments", file, "--out", scratch / "small"),
-        "evaluate": ("evaluate", file),
-        f"index {COPIES} times as many, with judgments": (
-            "index",
-            large,
-            "--judgments",
-            file,
-            "--out",
-            scratch / "large",
-        ),
-    }
-    measured = {name: in_new_lab(*arguments) for name, arguments in commands.items()}
-    rows = [(name, f"{cost.seconds:.0f} s", f"{cost.gigabytes:.2f} GB") for name, cost in measured.items()]
-    queries = judged["search_term"].drop_duplicates().sample(QUERIES, random_state=1)
-    rows += [(f"a query, {size} catalog", milliseconds(scratch / size, queries), "") for size in ("small", "large")]
-    print_markdown([f"{len(products):,} titles", "time", "memory"], rows)
+    rows = []
+    cases = [("small", []), ("small", ["--judgments", scratch / "judged.csv"]), ("large", [])]
+    for number, (size, options) in enumerate(cases):
+        run = scratch / f"index-{number}"
+        cost = measure(*LAB, "search", "index", scratch / f"{size}.csv", "--vectors", vectors, "--out", run, *options)
+        index = lab.load(run)
+        name = f"{len(index.index.documents):,} titles" + ", with judgments" * bool(options)
+        training = f"{index.run.facts['training_seconds']:.0f} s"
+        a_query = milliseconds(run, queries.sample(QUERIES, random_state=1))
+        started = time.perf_counter()
+        index.encode(queries)
+        encoded = f"{len(queries) / (time.perf_counter() - started):,.0f}"
+        rows.append((name, f"{cost.seconds:.0f} s, {cost.gigabytes:.2f} GB", training, a_query, encoded))
+        print(rows[-1], file=sys.stderr)
+    print_markdown(["", "the command", "training on the catalog", "a query", "queries encoded a second"], rows)
 
 
 if __name__ == "__main__":

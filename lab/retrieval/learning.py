@@ -68,7 +68,7 @@ class Learner:
             grades = grades_by_query(judgments)
             held_back = list(grades)[:MOST_QUERIES]
             others = judgments.table[~judgments.table["query"].isin(held_back)]
-            pause = 1 - len(held_back) / len(grades)
+            pause = 1 - len(held_back) / max(1, len(grades))
             trainer.learn_pairs(Pairs.of(replace(judgments, table=others), size), (0, pause), _part(progress, 0))
             examples = self._examples_of({query: grades[query] for query in held_back}, trainer, _part(progress, 1))
             trainer.learn_pairs(Pairs.of(judgments, size), (pause, 1), _part(progress, 2))

@@ -5,6 +5,8 @@ After a click log it is a probability instead, which starts from that sum and mo
     p(d) = softmax(sum / τ + log prior)          P(d | query) = (clicks(query, d) + m · p(d)) / (clicks(query) + m)
 """
 
+import math
+
 import numpy as np
 
 from lab.retrieval.index import Index
@@ -12,11 +14,13 @@ from lab.retrieval.lexical import analysis
 from lab.retrieval.lexical.postings import trigrams
 from lab.retrieval.lexical.query_reading import Query
 from lab.retrieval.rankers.hits import BLEND, Hits, best
+from lab.retrieval.two_tower.vectors import words_in
 
 # Chosen on Home Depot's validation queries; and after clicks, on Best Buy's validation period.
 WEIGHTS = {"stems": 0.3, "trigrams": 0.17, "pretrained": 0.08, "two-tower": 0.45}
 WEIGHTS_AFTER_CLICKS = {"stems": 0.05, "trigrams": 0.15, "pretrained": 0.05, "two-tower": 0.75}
 WEIGHTS_WITHOUT_TOWERS = {"words": 0.5, "trigrams": 0.3, "pretrained": 0.2}  # of an index of the first release
+SHORT_DOCUMENT = 20  # distinct words
 CLICK_TEMPERATURE = 0.05  # τ
 PRIOR_CLICKS = 2.0  # m
 # A document is a hit only if one of its scores is above its threshold, which an unrelated document seldom reaches.
@@ -33,12 +37,22 @@ def scores_for(index: Index, query: Query) -> dict[str, np.ndarray]:
     weights = WEIGHTS_WITHOUT_TOWERS
     if index.stems is not None and index.towers is not None:
         scores["stems"] = index.stems.share(_terms(index, query.text))
-        scores["two-tower"] = index.towers.cosines(query.typed, analysis.plain(query.text))
-        weights = WEIGHTS if index.clicks is None else WEIGHTS_AFTER_CLICKS
+        scores["two-tower"] = index.towers.cautious_cosines([_learned(index, query.typed), _learned(index, query.text)])
+        weights = _weights(index)
 
     is_hit = np.any([values > THRESHOLDS[name] for name, values in scores.items()], axis=0)
     total = sum(weight * scores[name] for name, weight in weights.items())
     return scores | {BLEND: total * is_hit if index.clicks is None else _after_clicks(index, query, total, is_hit)}
+
+
+def _weights(index: Index) -> dict[str, float]:
+    """The longer the documents are, the less one vector or a title says of them, and the more BM25 counts."""
+    if index.clicks is not None:
+        return WEIGHTS_AFTER_CLICKS
+    distinct_words = len(index.words.rows) / index.words.size  # of a document, on average
+    trust = min(1, math.sqrt(SHORT_DOCUMENT / distinct_words))
+    others = {name: trust * weight for name, weight in WEIGHTS.items() if name != "stems"}
+    return others | {"stems": 1 - sum(others.values())}
 
 
 def _terms(index: Index, text: str) -> list[str]:
@@ -46,6 +60,15 @@ def _terms(index: Index, text: str) -> list[str]:
     terms = index.analyzer.terms(text)
     words = len(analysis.words(text))
     return terms[:words] + [code for code in terms[words:] if index.stems and code in index.stems]
+
+
+def _learned(index: Index, text: str) -> list[str]:
+    """Without the real words that the towers never saw. They would take `couch` for a misspelling of `pouch`."""
+    assert index.towers is not None
+    words = words_in(analysis.plain(text))
+    return [
+        word for word in words if word in index.towers.words.key_to_index or index.pretrained.vectors.row(word) is None
+    ]
 
 
 def _after_clicks(index: Index, query: Query, total: np.ndarray, is_hit: np.ndarray) -> np.ndarray:

@@ -23,7 +23,7 @@ from lab.spelling.error_model import ErrorModel
 from lab.spelling.keyboard import slip
 
 SPELLINGS_A_WORD = 15  # on average. Frequent words get more.
-MOST_SPELLINGS = 500_000
+MOST_SPELLINGS = 300_000
 STEPS = 120
 LEARNING_RATE = 0.6
 NO_SECOND_WORD = -1

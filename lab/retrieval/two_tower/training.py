@@ -23,6 +23,7 @@ from lab.retrieval.two_tower.vocabulary import NO_WORD, Vocabulary
 from lab.runtime.progress import Progress, show_loss, silent
 
 _DOCUMENTS_AT_ONCE = 4096
+_FEWEST_BUCKETS = 20_000  # so that most n-grams of a random spelling find an empty row
 _PAIRS_FOR_GATES = 30_000  # With fewer, the gates learn more slowly, since they would overfit.
 
 
@@ -193,7 +194,7 @@ class Trainer:
 
         real = [row for row in np.argsort(-vocabulary.counts, kind="stable") if vocabulary.words[row] != NO_WORD]
         matrix = words[real].half().float().cpu().numpy()
-        subwords = Subwords(2, 5, self.subwords.buckets)
+        subwords = Subwords(2, 5, max(_FEWEST_BUCKETS, self.subwords.buckets))
         ngram_table = fit_ngrams(vocabulary, words, subwords).half().float().cpu().numpy()
         listed = [vocabulary.words[row] for row in real]
         word_vectors = Vectors(listed, matrix, vocabulary.counts[real], (subwords, ngram_table))

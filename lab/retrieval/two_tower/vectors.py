@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -39,10 +40,23 @@ class TowerVectors:
         counts = sparse.csr_array((np.ones(len(columns), np.float32), columns, edges), (len(texts), len(numbers)))
         return unit(counts @ table)
 
-    def cosines(self, *readings: str) -> np.ndarray:
-        """[documents] for a query. Several readings of it, such as the typed and the corrected one, are averaged."""
-        query = unit(self.encode(readings).sum(axis=0))  # [D]
-        return self.documents.products(query)
+    def cosines(self, query: str) -> np.ndarray:
+        """[documents]"""
+        return self.documents.products(self.encode([query])[0])
+
+    def cautious_cosines(self, readings: list[list[str]]) -> np.ndarray:
+        """[documents] for the mean of some readings of a query, such as the typed words and the corrected ones.
+
+        A spelling that is like no word has a short vector. Its cosines shrink with it, since they are mostly chance.
+        """
+        sums = np.array([self.words.lookup(words).sum(axis=0) for words in readings])  # [readings, D]
+        lengths = np.linalg.norm(sums, axis=1, keepdims=True)
+        scaled = sums / np.maximum(lengths, self._usual_length)  # [readings, D] of length 1 at most
+        return self.documents.products(unit(scaled.sum(axis=0)) * np.linalg.norm(scaled, axis=1).max())
+
+    @cached_property
+    def _usual_length(self) -> float:
+        return float(np.median(np.linalg.norm(self.words.matrix[:1000], axis=1)))
 
     def contents(self) -> Contents:
         contents = to_contents(self.words)
