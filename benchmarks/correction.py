@@ -1,22 +1,22 @@
 """The retrofit and `lab.correct`, beside edit distance and SymSpell.
 
-    python benchmarks/correction.py [words] [rare] [queries] [speed]
+    python benchmarks/correction.py [words] [rare] [queries] [rivals] [wayfair] [speed]
 
-Without a name, it runs all four parts. `queries` needs Home Depot's file (see data/README.md), and the encoder that
-`lab distill` downloads. Trained vectors are kept under LAB_HOME, and reused.
+Without a name, it runs all parts. `queries` and `rivals` need Home Depot's two files (see data/README.md). The everyday
+vectors need the encoder that `lab distill` downloads. Trained vectors are kept under LAB_HOME, and reused.
 """
 
 import argparse
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from importlib.resources import files
 
 import numpy as np
 import pandas as pd
 from common import LAB, measure, print_machine, print_markdown
-from judged_queries import dictionary, judgments, tuning_and_test, vocabularies
+from judged_queries import all_queries, rare_words, tuning_and_test, vocabularies
 from rapidfuzz.distance import OSA
 from symspellpy import SymSpell, Verbosity
 
@@ -25,11 +25,12 @@ from lab.embeddings.benchmarks.neighborhoods import rank_by_edit_distance, rank_
 from lab.embeddings.benchmarks.scores import Scores
 from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE, with_spellcheck
 from lab.embeddings.corpus.cache import encoded
+from lab.embeddings.retrofit.correctors import best_guesses
 from lab.embeddings.vectors import Vectors, from_run
 from lab.metrics.ranks import reciprocal_rank
 from lab.plotting.numbers import difference, with_interval
+from lab.readers import datasets
 from lab.readers.lists.misspelling_lists import read_misspellings
-from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text.corpora import find_corpus
 from lab.readers.text.tokens import tokenize
 from lab.thesis.presets import PRESETS
@@ -41,7 +42,10 @@ K = 10
 WORD_LIMITS = (1, 2, 3, 4)  # of SymSpell's edits
 QUERY_LIMITS = (1, 2, 3)
 DEVELOPMENT_PAIRS = 1_000
-RARE_WORDS = 2_000
+BANDS = (0, 0.2, 0.4, 0.6, 0.8, 1)  # of the stated confidence
+OURS, GUESS, NOTHING = "lab.correct", "the best guess", "doing nothing"
+# Model-labelled: the ids of Wayfair's queries that hold a misspelling. All others count as right as they were typed.
+WAYFAIR_MISSPELLED = (20, 80, 189, 191, 196, 197, 219, 220, 222, 224, 305, 388, 401, 405, 406, 459, 485)
 Items = Mapping[str, Sequence[float] | np.ndarray]  # for each model, a number for every item
 
 
@@ -142,54 +146,111 @@ def share_kept(vectors: Vectors, queries: np.ndarray, corrections: np.ndarray, w
 
 
 def rare() -> None:
-    """Right words that the whole text lacks, since the corrector's weights were fitted on the text's rare words."""
-    retrofit = model("retrofit", ENGLISH)
-    in_text = set(encoded(find_corpus(ENGLISH), 1).words)
-    rated = read_similarity("rw")
-    lists = {"RW": {*rated["first"].str.lower(), *rated["second"].str.lower()}, "WordNet": dictionary()}
-    symspell = symspell_of(retrofit, 2)
+    """Right words that the everyday vocabulary lacks, beside the typos that a corrector is for."""
+    everyday = lab.load(lab.distill())
+    symspell = symspell_of(everyday, 2)
+    correctors = {OURS: partial(by_lab, everyday), GUESS: partial(by_guess, everyday), NOTHING: list}
+    for limit in (1, 2):
+        correctors[f"SymSpell, limit {limit}"] = partial(word_by_word, symspell, limit)
 
-    def corrected(typed: list[str]) -> dict[str, np.ndarray]:
-        found = {"lab.correct": lab.correct(retrofit, typed)["corrected"].to_numpy()}
-        for limit in (1, 2):
-            found[f"SymSpell, limit {limit}"] = np.array([symspell_word(symspell, word, limit) for word in typed])
-        return found
+    def giving(typed: pd.Series, wanted: pd.Series) -> dict[str, np.ndarray]:
+        return {who: np.array(correct(typed.tolist())) == wanted.to_numpy() for who, correct in correctors.items()}
 
+    lists = rare_words(everyday.words)
     columns: dict[str, tuple[Items, pd.Series]] = {}
-    for name, listed in lists.items():
-        right = pd.Series(sorted(word for word in listed - in_text if word.isalpha()))
-        right = right.sample(frac=1, random_state=0)[:RARE_WORDS]
-        changed = {who: own != right.to_numpy() for who, own in corrected(right.tolist()).items()}
-        columns[f"{name} words changed"] = (changed, right)
-    pairs = usable_pairs("toefl-spell", retrofit)
-    found = corrected(pairs["misspelling"].tolist())
-    is_right = {who: own == pairs["correction"].to_numpy() for who, own in found.items()}
-    print_scores(columns | {"TOEFL-Spell corrected": (is_right, pairs["correction"])}, "lab.correct")
+    for name in ("RW", "WordNet"):
+        changed = {who: ~is_kept for who, is_kept in giving(lists[name], lists[name]).items()}
+        columns[f"{name} words changed"] = (changed, lists[name])
+    pairs = usable_pairs("toefl-spell", everyday)
+    is_right = giving(pairs["misspelling"], pairs["correction"])
+    print_scores(columns | {"TOEFL-Spell corrected": (is_right, pairs["correction"])}, OURS)
+
+
+def word_by_word(symspell: SymSpell, limit: int, typed: list[str]) -> list[str]:
+    return [symspell_word(symspell, word, limit) for word in typed]
 
 
 def queries() -> None:
-    tuning, test = tuning_and_test()
-    decided = len(tuning) + len(test)
-    print(f"The rule decides {decided:,} of {judgments()['query'].nunique():,} queries. A fifth are for tuning.\n")
-
-    def by_symspell(symspell: SymSpell) -> tuple[int, np.ndarray]:
-        limit = max(QUERY_LIMITS, key=lambda limit: right_by(partial(compound, symspell, limit), tuning).sum())
-        return limit, right_by(partial(compound, symspell, limit), test)
-
-    shipped_limit, by_shipped = by_symspell(shipped_symspell())
+    by_rule = tuning_and_test()
+    _, test = all_queries(*by_rule)
     for name, vectors in vocabularies().items():
-        limit, by_same = by_symspell(symspell_of(vectors, max(QUERY_LIMITS)))
-        is_right = {
-            "lab.correct": right_by(partial(by_lab, vectors), test),
-            f"SymSpell, same words, limit {limit}": by_same,
-            f"SymSpell, own dictionaries, limit {shipped_limit}": by_shipped,
-        }
-        is_clean = test["is_clean"].to_numpy()
-        corrected = {who: own[~is_clean] for who, own in is_right.items()}
-        spoiled = {who: ~own[is_clean] for who, own in is_right.items()}
         print(f"With the {name} vocabulary of {len(vectors.words):,} words.\n")
-        meant = test["meant"]
-        print_scores({"corrected": (corrected, meant[~is_clean]), "spoiled": (spoiled, meant[is_clean])}, "lab.correct")
+        table = lab.correct(vectors, test["query"])
+        guessed = by_guess(vectors, test["query"].tolist())
+        print_query_scores({OURS: table["corrected"].tolist(), GUESS: guessed}, test, by_rule[1], NOTHING)
+        print_calibration(table, test["meant"])
+
+
+def rivals() -> None:
+    by_rule = tuning_and_test()
+    tuning = by_rule[0]
+    _, test = all_queries(*by_rule)
+
+    def by_symspell(symspell: SymSpell) -> list[str]:
+        def right_with(limit: int) -> int:
+            return are_right(compound(symspell, limit, tuning["query"].tolist()), tuning["meant"]).sum()
+
+        return compound(symspell, max(QUERY_LIMITS, key=right_with), test["query"].tolist())
+
+    by_shipped = by_symspell(shipped_symspell())
+    for name, vectors in vocabularies().items():
+        print(f"With the {name} vocabulary of {len(vectors.words):,} words.\n")
+        found = {
+            OURS: by_lab(vectors, test["query"].tolist()),
+            "SymSpell, same words": by_symspell(symspell_of(vectors, max(QUERY_LIMITS))),
+            "SymSpell, own dictionaries": by_shipped,
+        }
+        print_query_scores(found, test, by_rule[1], OURS)
+
+
+def print_query_scores(
+    found: Mapping[str, list[str]], test: pd.DataFrame, by_rule: pd.DataFrame, reference: str
+) -> None:
+    """`found` holds what each corrector makes of the queries of `test`."""
+    answers = pd.DataFrame({**found, NOTHING: test["query"].tolist()}, index=test["query"].tolist())
+
+    def scored(some: pd.DataFrame, is_wanted: bool = True) -> tuple[Items, pd.Series]:
+        own = answers.loc[some["query"]]
+        return {who: are_right(own[who], some["meant"]) == is_wanted for who in own}, some["meant"]
+
+    columns = {
+        "right": scored(test),
+        "mended, by Google's labels": scored(test[test["is_suggested"]]),
+        "right, by the rule": scored(by_rule),
+        "mended, by the rule": scored(by_rule[~by_rule["is_clean"]]),
+        "spoiled, by the rule": scored(by_rule[by_rule["is_clean"]], is_wanted=False),
+    }
+    print_scores(columns, reference)
+
+
+def print_calibration(table: pd.DataFrame, meant: pd.Series) -> None:
+    """The stated confidence beside the share that is right, for the changed queries and for the others."""
+    table = table.assign(
+        is_right=are_right(table["corrected"], meant),
+        is_changed=table["corrected"] != table["text"],
+        band=pd.cut(table["confidence"], BANDS),
+    )
+    bands = table.groupby(["is_changed", "band"], observed=True).agg(
+        queries=("is_right", "size"), stated=("confidence", "mean"), right=("is_right", "mean")
+    )
+    print_markdown(["changed", "band", *bands], bands.round(2).reset_index().itertuples(index=False))
+
+
+def wayfair() -> None:
+    """Another shop's queries, on which nothing was fitted."""
+    everyday = lab.load(lab.distill())
+    table = pd.read_csv(datasets.fetch(datasets.files("wands"))[0], sep="\t")
+    is_misspelled = table["query_id"].isin(WAYFAIR_MISSPELLED)
+    rows = []
+    for who, correct in {OURS: by_lab, GUESS: by_guess}.items():
+        is_changed = table["query"] != correct(everyday, table["query"].tolist())
+        wrongly = (is_changed & ~is_misspelled).sum()
+        rows.append((who, wrongly, (is_changed & is_misspelled).sum(), table["query_id"][is_changed].tolist()))
+    header = [
+        f"right as typed, changed (of {(~is_misspelled).sum()})",
+        f"misspelled, changed (of {is_misspelled.sum()})",
+    ]
+    print_markdown(["", *header, "ids of the changed"], rows)
 
 
 def shipped_symspell() -> SymSpell:
@@ -211,10 +272,13 @@ def by_lab(vectors: Vectors, texts: list[str]) -> list[str]:
     return lab.correct(vectors, texts)["corrected"].tolist()
 
 
-def right_by(correct: Callable[[list[str]], list[str]], answers: pd.DataFrame) -> np.ndarray:
+def by_guess(vectors: Vectors, texts: list[str]) -> list[str]:
+    return [guess.corrected for guess in best_guesses(vectors, texts)]
+
+
+def are_right(found: Iterable[str], meant: pd.Series) -> np.ndarray:
     """Letter case and punctuation do not count."""
-    found = correct(answers["query"].tolist())
-    return np.array([" ".join(tokenize(text)) for text in found]) == answers["meant"].to_numpy()
+    return np.array([" ".join(tokenize(text)) for text in found]) == meant.to_numpy()
 
 
 def speed() -> None:
@@ -241,7 +305,7 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    PARTS = {part.__name__: part for part in (words, rare, queries, speed)}
+    PARTS = {part.__name__: part for part in (words, rare, queries, rivals, wayfair, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     chosen = parser.parse_args().parts or list(PARTS)

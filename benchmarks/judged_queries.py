@@ -10,10 +10,12 @@ catalog. Any other word must have exactly one repair among the own words:
 
 A query of right words is clean. One with a repair for every other word is misspelled. The rest are left out, as are
 those with a repair that only adds or drops an `s`, and those with two right words that the titles write as one.
+
+A second set of labels, `home-depot-corrections`, holds what Google suggested for the queries that it found misspelled.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from itertools import pairwise
 
@@ -24,11 +26,13 @@ import lab
 from lab.ctr.logs.splits import query_folds
 from lab.ctr.logs.studies import read_judgments
 from lab.readers import datasets
+from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text import wordnet
 from lab.readers.text.tokens import tokenize
 
 TITLES = 5  # that must hold a word, so that a brand counts and a seller's typo does not
 LONG = 6  # letters
+RARE_WORDS = 2_000
 
 
 def dictionary() -> set[str]:
@@ -45,6 +49,47 @@ def tuning_and_test() -> tuple[pd.DataFrame, pd.DataFrame]:
     answers = with_answers(judgments())
     is_tuning = query_folds(answers.assign(impressions=1), 5) == 0
     return answers[is_tuning], answers[~is_tuning]
+
+
+def suggestions() -> dict[str, str]:
+    """Each query for which Google suggested other words, with those words."""
+    table = pd.read_csv(datasets.fetch(datasets.files("home-depot-corrections"))[0], keep_default_na=False)
+    pairs = zip(table["query"], table["correction"], strict=True)
+    return {query: " ".join(tokenize(meant)) for query, meant in pairs if tokenize(meant) != tokenize(query)}
+
+
+def all_queries(tuning: pd.DataFrame, test: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The same fifth and rest, each with its share of the queries that the rule leaves out.
+
+    A query meant what Google suggested, or else what the rule says, or else what was typed. That last is only
+    a presumption, so such a query is not `is_labelled`, and nothing is fitted on it.
+    """
+    left_out = sorted(set(judgments()["query"]) - {*tuning["query"], *test["query"]})
+    undecided = pd.DataFrame({"query": left_out, "meant": [" ".join(tokenize(query)) for query in left_out]})
+    is_tuning = query_folds(undecided.assign(impressions=1), 5) == 0
+    suggested = suggestions()
+
+    def labelled(*parts: pd.DataFrame) -> pd.DataFrame:
+        queries = pd.concat(parts, ignore_index=True)[["query", "meant"]]
+        meant = queries["query"].map(suggested).fillna(queries["meant"])
+        is_clean = meant == queries["query"].map(tokenize).str.join(" ")
+        is_suggested = queries["query"].isin(suggested)
+        is_labelled = is_suggested | ~queries["query"].isin(left_out)
+        return queries.assign(meant=meant, is_clean=is_clean, is_suggested=is_suggested, is_labelled=is_labelled)
+
+    return labelled(tuning, undecided[is_tuning]), labelled(test, undecided[~is_tuning])
+
+
+def rare_words(known: Collection[str]) -> dict[str, pd.Series]:
+    """Right words that a vocabulary lacks: those of RW and of WordNet that are reported, and others to fit on."""
+    rated = read_similarity("rw")
+    of_rw = {*rated["first"].str.lower(), *rated["second"].str.lower()}
+
+    def shuffled(words: set[str]) -> pd.Series:
+        return pd.Series(sorted(word for word in words - set(known) if word.isalpha())).sample(frac=1, random_state=0)
+
+    of_wordnet = shuffled(dictionary() - of_rw)
+    return {"RW": shuffled(of_rw), "WordNet": of_wordnet[:RARE_WORDS], "fitting": of_wordnet[-RARE_WORDS:]}
 
 
 def vocabularies() -> dict[str, lab.Vectors]:

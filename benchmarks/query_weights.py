@@ -1,4 +1,4 @@
-"""Fit the weights of `lab/spelling/queries.py`, and print them: python benchmarks/query_weights.py
+"""Fit the weights of `lab/spelling/queries/guessing.py`, and print them: python benchmarks/query_weights.py
 
 It reads the fifth of Home Depot's queries on which `correction.py` does not report, with both vocabularies. There,
 typos and right words weigh the same. A list of distinct queries holds few of the language's common typos, so those
@@ -13,11 +13,11 @@ from judged_queries import tuning_and_test, vocabularies
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.class_weight import compute_sample_weight
 
-from lab.embeddings.retrofit.correctors import query_corrector_of
+from lab.embeddings.retrofit.correctors import guesser_of
 from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.spelling.language import ENGLISH, frequencies
-from lab.spelling.queries import SHORTEST, QueryCorrector, evidence
-from lab.spelling.spans import word_spans
+from lab.spelling.queries.guessing import SHORTEST, QueryGuesser, evidence
+from lab.spelling.queries.spans import word_spans
 
 
 def labelled_words(answers: pd.DataFrame) -> pd.DataFrame:
@@ -32,13 +32,13 @@ def labelled_words(answers: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["word", "is_typo"])
 
 
-def common_typos(corrector: QueryCorrector) -> pd.DataFrame:
+def common_typos(corrector: QueryGuesser) -> pd.DataFrame:
     pairs = read_misspellings("codespell-dev-without-toefl")
     is_common = pairs["misspelling"].isin(frequencies(ENGLISH)) & pairs["correction"].map(corrector.is_known)
     return pd.DataFrame({"word": pairs["misspelling"][is_common], "is_typo": True})
 
 
-def with_evidence(corrector: QueryCorrector, words: pd.DataFrame) -> pd.DataFrame:
+def with_evidence(corrector: QueryGuesser, words: pd.DataFrame) -> pd.DataFrame:
     unknown = words[(words["word"].str.len() >= SHORTEST) & ~words["word"].map(corrector.is_known)]
     typed = unknown["word"].tolist()
     found = evidence(corrector.corrector, typed, corrector.corrector.guess(typed))
@@ -48,7 +48,7 @@ def with_evidence(corrector: QueryCorrector, words: pd.DataFrame) -> pd.DataFram
 def main() -> None:
     tuning, _ = tuning_and_test()
     words = labelled_words(tuning)
-    correctors = [query_corrector_of(vectors) for vectors in vocabularies().values()]
+    correctors = [guesser_of(vectors) for vectors in vocabularies().values()]
     in_queries = pd.concat([with_evidence(corrector, words) for corrector in correctors])
     common = pd.concat([with_evidence(corrector, common_typos(corrector)) for corrector in correctors])
     print(f"The queries have {len(in_queries):,} unknown words, and {len(common):,} common typos are added.")

@@ -11,6 +11,7 @@ from lab.embeddings.formats import synonyms
 from lab.embeddings.formats.registry import format_to_write, write_vectors
 from lab.embeddings.vectors import Vectors
 from lab.errors import LabError, warn
+from lab.readers.text.offensive import offensive_words
 from lab.readers.text.query_files import check_length, read_queries
 from lab.readers.text.tokens import is_word
 from lab.storage.outputs import check_output_file
@@ -96,7 +97,7 @@ def _aliases(index: Run) -> dict[str, str]:
     aliases = {}
     for typed, meant in find_aliases(SearchIndex.load(index).index):
         kept = " ".join(word for word in meant.split() if word not in synonyms.STOP_WORDS)
-        if kept and synonyms.can_hold(typed, kept):
+        if kept and synonyms.can_hold(typed, kept) and offensive_words().isdisjoint(kept.split()):
             aliases[typed] = kept
     return aliases
 

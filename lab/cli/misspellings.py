@@ -64,7 +64,7 @@ def correct(
 ) -> None:
     """Correct whole queries against a model's vocabulary.
 
-    It also splits and joins words. Numbers, codes and rightly spelled words stay as they are.
+    It also splits and joins words. A doubtful change is not made, but listed among the alternatives.
     """
     from lab.readers.tables.writing import check_writable, write_table
 
@@ -82,7 +82,7 @@ def correct(
         return print(f"Corrected {changed:,} of {len(table):,} texts, and wrote them all to {out}.")
     if as_json:
         return print_json(table.to_dict("records"))
-    shown = readable.assign(confidence=table["confidence"].map("{:.0%}".format))
+    shown = readable.assign(confidence=table["confidence"].map(_percent))
     print_frame("Corrections", shown, text_columns=4)
 
 
@@ -105,6 +105,11 @@ def _is_named_like_a_file(text: str) -> bool:
     names_here = [path.name for path in Path.cwd().iterdir()] if "." in text else []
     is_nearly_a_name = bool(difflib.get_close_matches(text, names_here, cutoff=0.85))
     return bool(_FILE_NAME.fullmatch(text)) or is_in_a_folder or is_nearly_a_name
+
+
+def _percent(chance: float) -> str:
+    """Rounding must not turn a small doubt into none."""
+    return "over 99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _listed(alternatives: list[tuple[str, float]]) -> str:

@@ -10,7 +10,7 @@ import pandas as pd
 from lab.embeddings.chance import random_vectors
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
 from lab.embeddings.retrofit.attention import Attention
-from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
+from lab.embeddings.retrofit.correctors import best_guesses, corrector_of
 from lab.embeddings.retrofit.retrofitting import with_attention
 from lab.embeddings.vectors import Vectors, from_run, to_contents, unit
 from lab.readers.lists.misspelling_lists import read_misspellings
@@ -49,7 +49,7 @@ class WeightedWords:
         return cls(with_attention(Vectors(words, matrix, counts), read_misspellings(DEFAULT_MISSPELLINGS)))
 
     def corrected(self, queries: Sequence[str]) -> list[str]:
-        return [found.corrected for found in correct_texts(self.vectors, [text[:_MOST_CORRECTED] for text in queries])]
+        return [found.corrected for found in best_guesses(self.vectors, [text[:_MOST_CORRECTED] for text in queries])]
 
     def _rows(self, words: Sequence[str]) -> np.ndarray:
         """An unknown word has row -1, which is that of the rarest word."""

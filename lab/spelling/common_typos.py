@@ -36,6 +36,11 @@ def in_dictionary(word: str) -> bool:
     return _in_wordnet(word) or word in _names() or (word in _lexicon() and word not in _corrections())
 
 
+def is_phrase(words: Iterable[str]) -> bool:
+    """Whether WordNet lists the words as one term, such as `circuit breaker`."""
+    return _in_wordnet("_".join(words))
+
+
 def is_slip(word: str) -> bool:
     return _is_far_rarer(word, _undone_slips(word), _SLIP_RATIOS)
 

@@ -11,6 +11,7 @@ from lab.readers.text.tokens import normalize, with_plain_i
 
 ENGLISH = "en"
 GERMAN = "de"
+WIDESPREAD = ("en", "es", "fr", "de", "it", "pt", "nl")  # Any log may hold a stray query in these.
 UNLISTED = 5e-9  # half the frequency of the rarest word that a list has
 _SAMPLE = 200  # of a vocabulary's most frequent words
 
@@ -59,6 +60,14 @@ def spellings(listed: str, language: str) -> list[str]:
 def log_frequencies(words: Sequence[str], language: str) -> np.ndarray:
     listed = frequencies(language)
     return np.log([listed.get(folded(word, language), UNLISTED) for word in words])
+
+
+def frequency_abroad(word: str, language: str) -> float:
+    """Its highest frequency in another widespread language, among the words that are used once in a million."""
+    import wordfreq
+
+    lists = [wordfreq.get_frequency_dict(other, "small") for other in WIDESPREAD if other != language]
+    return max(listed.get(word.casefold(), UNLISTED) for listed in lists)
 
 
 def language_of(words: Sequence[str]) -> str:

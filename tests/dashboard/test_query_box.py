@@ -2,7 +2,7 @@ from pathlib import Path
 
 from driving import open_page, text_of
 
-from lab.dashboard.sections.words.query_box import marked, masked
+from lab.dashboard.sections.words.query_box import marked
 from lab.embeddings.api.querying import as_run
 
 
@@ -10,11 +10,6 @@ def test_changed_words_are_marked_and_the_users_text_stays_text():
     assert marked("Cheap lawnmower *2*", "Cheap lawn mower *2*") == (
         r"Cheap :gray[~~lawnmower~~] :green-background[**lawn mower**] \*2\*"
     )
-
-
-def test_an_offensive_word_is_masked_unless_it_was_typed():
-    assert masked("Bastard file", "Bastrad file") == "b•••••• file"
-    assert masked("bastard file", "bastard fiel") == "bastard file"
 
 
 def test_the_page_opens_with_a_box_whose_query_is_in_the_address():

@@ -46,12 +46,11 @@ def box() -> Callable[[], None]:
         found = saved_runs(VECTORS)[0]
         name = next((name for name in PREFERRED if name in found), "")
         meant = query_box.corrected(found[name], text).corrected if name else text
-        shown = query_box.masked(meant, text)
         with correction.container(gap=None):
             _link("Correction", "misspellings", query=text)
             if name:
                 as_typed = " :gray[:small[(left as it is)]]" * (meant == text)
-                st.markdown(query_box.marked(text, shown) + as_typed)
+                st.markdown(query_box.marked(text, meant) + as_typed)
             else:
                 st.caption(NOT_YET)
         with neighbors.container(gap=None):

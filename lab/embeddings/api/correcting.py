@@ -68,7 +68,7 @@ def correct(model: Model, texts: str | Path | Iterable[str | Path], *, column: s
     """Correct queries against a model's vocabulary. `texts` is a text or the `Path` of a file of them, or several.
 
     Each has a row, in order: `text`, `corrected`, the `confidence` that this was meant, and `alternatives`, which is
-    a list of other readings, each with its probability. Numbers, codes and rightly spelled words stay as they are.
+    a list of other readings, each with its probability. A change is made only if it is likelier right than wrong.
     """
     from lab.embeddings.retrofit.correctors import correct_texts
 

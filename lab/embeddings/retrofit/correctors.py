@@ -12,16 +12,19 @@ from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.files import table_checksum
 from lab.readers.lists.misspelling_lists import read_misspellings
+from lab.readers.text.offensive import offensive_words
 from lab.spelling.channel import count_outcomes
 from lab.spelling.corrector import Corrector
-from lab.spelling.queries import Correction, QueryCorrector, Relatedness
+from lab.spelling.queries.deciding import decide
+from lab.spelling.queries.guessing import Correction, QueryGuesser, Relatedness
+from lab.spelling.queries.options import Proposer
 from lab.storage.building import Job
 from lab.storage.runs import RESULT, Contents, Recipe
 
 _OUTCOMES_VERSION = 1
 
 _correctors: WeakKeyDictionary[Vectors, Corrector] = WeakKeyDictionary()
-_query_correctors: WeakKeyDictionary[Vectors, QueryCorrector] = WeakKeyDictionary()
+_guessers: WeakKeyDictionary[Vectors, QueryGuesser] = WeakKeyDictionary()
 
 
 def outcomes_of(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -49,16 +52,25 @@ def corrector_of(vectors: Vectors) -> Corrector:
     return _correctors[vectors]
 
 
-def query_corrector_of(vectors: Vectors) -> QueryCorrector:
-    if vectors not in _query_correctors:
+def guesser_of(vectors: Vectors) -> QueryGuesser:
+    if vectors not in _guessers:
         known = frozenset(word.lower() for word in vectors.words)
-        corrector = QueryCorrector(corrector_of(vectors), known.__contains__, relatedness(vectors.matrix))
-        _query_correctors[vectors] = corrector
-    return _query_correctors[vectors]
+        _guessers[vectors] = QueryGuesser(corrector_of(vectors), known.__contains__, relatedness(vectors.matrix))
+    return _guessers[vectors]
+
+
+def best_guesses(vectors: Vectors, texts: Sequence[str]) -> list[Correction]:
+    """For search and matching: the likeliest reading of each text, however doubtful. Its confidence is too high."""
+    return guesser_of(vectors).guess(texts)
 
 
 def correct_texts(vectors: Vectors, texts: Sequence[str]) -> list[Correction]:
-    return query_corrector_of(vectors).correct(texts)
+    """For people: only the changes that are likelier to help than to harm, with a calibrated confidence."""
+    distinct = list(dict.fromkeys(texts))
+    proposed = Proposer(guesser_of(vectors)).choices(distinct)
+    banned = offensive_words()
+    decided = {text: decide(text, choices, banned) for text, choices in zip(distinct, proposed, strict=True)}
+    return [decided[text] for text in texts]
 
 
 def relatedness(matrix: np.ndarray) -> Relatedness:

@@ -6,6 +6,7 @@ The engine applies a pair to every query, with no look at the other words. So on
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.embeddings.vectors import Vectors
 from lab.readers.lists import codespell
 from lab.readers.text import wordnet
+from lab.readers.text.offensive import offensive_words
 from lab.readers.text.tokens import normalize, tokenize
 from lab.spelling.corrector import Corrector
 from lab.spelling.error_model import ErrorModel, generate
@@ -69,7 +71,7 @@ def likeliest(vectors: Vectors, most: int, confidence: float, is_wanted: Callabl
         if typed.casefold() not in listed and not _in_wordnet(typed):  # it may be a word by chance
             candidates.add((typed, meant))
     pairs = sorted(pair for pair in candidates if len(pair[0]) >= SHORTEST and vectors.row(pair[0]) is None)
-    pairs = [pair for pair in pairs if is_wanted(*pair)]
+    pairs = [pair for pair in pairs if is_wanted(*pair) and pair[1] not in offensive_words()]
     if not pairs:
         return []
 
@@ -78,14 +80,30 @@ def likeliest(vectors: Vectors, most: int, confidence: float, is_wanted: Callabl
     order = np.argsort(-(likelihoods + corrector.log_shares[meant_places]), kind="stable")
     chosen: list[Pair] = []
     for start in range(0, len(order), _BATCH):
-        batch = order[start : start + _BATCH]
-        guesses = corrector.guess([pairs[i][0] for i in batch])
-        agrees = guesses.rows[:, 0] == corrector.rows[meant_places[batch]]
-        typo = np.where([pairs[i] in attested for i in batch], 1, guesses.typo)
-        chosen += [pairs[i] for i in batch[agrees & (typo * guesses.chances[:, 0] >= confidence)]]
+        batch = [pairs[i] for i in order[start : start + _BATCH]]
+        sure = _sure_if_typos(corrector, [pair for pair in batch if pair in attested], confidence)
+        known_typos = {typed for typed, _ in attested.intersection(batch)}
+        sure |= _sure(vectors, [pair for pair in batch if pair[0] not in known_typos], confidence)
+        chosen += [pair for pair in batch if pair in sure]
         if len(chosen) >= most:
             break
     return chosen[:most]
+
+
+def _sure(vectors: Vectors, pairs: list[Pair], confidence: float) -> set[Pair]:
+    """What `lab correct` makes of these spellings, where it is sure enough."""
+    corrections = correct_texts(vectors, [typed for typed, _ in pairs])
+    return {(typed, meant) for found in corrections for typed, meant, chance in found.changes if chance >= confidence}
+
+
+def _sure_if_typos(corrector: Corrector, pairs: list[Pair], confidence: float) -> set[Pair]:
+    """These spellings are known to be typos, so the only doubt is which word was meant."""
+    if not pairs:
+        return set()
+    typed = [spelling for spelling, _ in pairs]
+    guesses = corrector.guess(typed)
+    meant = corrector.words[np.searchsorted(corrector.rows, guesses.rows[:, 0])]  # [pairs]
+    return set(compress(zip(typed, meant, strict=True), guesses.chances[:, 0] >= confidence))
 
 
 def _generated(corrector: Corrector, draws: int) -> list[Pair]:
@@ -118,4 +136,4 @@ def _in_wordnet(spelling: str) -> bool:
 
 @cache
 def _lemmas() -> frozenset[str]:
-    return frozenset(lemma.lower() for synset in wordnet.synsets(offensive=True) for lemma in synset.lemmas)
+    return frozenset(wordnet.sense_counts())

@@ -2,12 +2,13 @@
 
 import codecs
 import re
-from collections import defaultdict
+from collections import Counter
 from functools import cache
 
 from lab.readers.text import wordnet
 
-_GLOSS = re.compile(r"\b(offensive|obscene|vulgar|derogatory|disparaging) (term|name|word|slang)|ethnic slur")
+_LABELS = ("offensive", "obscene", "vulgar", "derogatory", "disparaging")
+_GLOSS = re.compile(rf"\b({'|'.join(_LABELS)}) (term|name|word|slang)|ethnic slur")
 # Those that WordNet lacks, or also gives a harmless sense. In ROT13, to spare the reader.
 _MORE = (
     "shpx zbgureshpxre fuvg ohyyfuvg phag pbpx qvpx chffl ovgpu onfgneq juber fyhg nff nefr nffubyr gvg cvff gjng jnax "
@@ -39,13 +40,13 @@ _ENDINGS = ("", "s", "es", "ed", "d", "ing", "er", "ers")
 @cache
 def offensive_words() -> frozenset[str]:
     """The words all of whose senses WordNet marks or describes as offensive, a few more, and their inflections."""
-    senses = defaultdict(list)
-    for synset in wordnet.synsets(offensive=True):
-        for lemma in synset.lemmas:
-            senses[lemma.lower()].append(synset.offensive or bool(_GLOSS.search(synset.gloss)))
-    stems = [word for word, marked in senses.items() if all(marked) and word.isalpha()] + codecs.decode(
-        _MORE, "rot13"
-    ).split()
+    senses = wordnet.sense_counts()
+    marked: Counter[str] = Counter()
+    for synset in wordnet.synsets(offensive=True, holding=[*wordnet.OFFENSIVE, *_LABELS, "slur"]):
+        if synset.offensive or _GLOSS.search(synset.gloss):
+            marked.update({lemma.lower() for lemma in synset.lemmas})
+    stems = [word for word in marked if word.isalpha() and marked[word] == senses[word]]
+    stems += codecs.decode(_MORE, "rot13").split()
     forms = {stem + ending for stem in stems for ending in _ENDINGS}
     inflected = {form for form in forms if form not in senses or form.endswith(("ing", "ed"))}
     listed = {word + ending for word in codecs.decode(f"{_SLANG} {_INTIMATE}", "rot13").split() for ending in ("", "s")}

@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
+from lab.embeddings.retrofit.correctors import best_guesses, corrector_of
 from lab.embeddings.vectors import Vectors
 from lab.readers.text.tokens import MAX_WORD_LENGTH, WORD, normalize, tokenize
 from lab.retrieval.lexical.postings import Postings
@@ -39,7 +39,7 @@ def read_query(query: str, catalog: Postings, vectors: Vectors) -> Query:
 
 
 def _corrected(typed: list[str], catalog: Postings, vectors: Vectors) -> list[str]:
-    (correction,) = correct_texts(vectors, [" ".join(typed)])
+    (correction,) = best_guesses(vectors, [" ".join(typed)])
     spoils_a_word = any(word in catalog for word, _, _ in correction.changes)
     meant = typed if spoils_a_word else tokenize(correction.corrected)
     return [part for word in meant for part in _as_in_catalog(word, catalog, vectors)]

@@ -13,7 +13,7 @@ import wordfreq
 
 from lab.review.words.groups import Groups
 from lab.spelling.common_typos import in_dictionary
-from lab.spelling.language import ENGLISH, frequencies
+from lab.spelling.language import ENGLISH, WIDESPREAD, frequencies
 
 Bands = list[list[str]]  # of a language's words, each 0.01 rarer than the one before
 
@@ -23,7 +23,6 @@ NAMES = {
     **{"sv": "Swedish", "da": "Danish", "nb": "Norwegian", "fi": "Finnish", "id": "Indonesian", "vi": "Vietnamese"},
     **{"ru": "Russian", "uk": "Ukrainian", "el": "Greek", "ar": "Arabic", "he": "Hebrew", "hi": "Hindi"},
 }
-WIDESPREAD = ("en", "es", "fr", "de", "it", "pt", "nl")  # any account may get a stray query in these
 FUNCTION_WORD = 6  # from here on, a word such as `for` or `para` says nothing alone
 FEWEST_QUERIES = 3  # with two words of a language, for it to be one of the account's
 RAREST = 2.3  # below this, a language's list is mostly typos and names

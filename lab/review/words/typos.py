@@ -20,7 +20,7 @@ from lab.review.words.languages import Languages
 from lab.spelling.common_typos import in_dictionary, is_common_typo
 from lab.spelling.corrector import Corrector
 from lab.spelling.language import ENGLISH, frequencies
-from lab.spelling.queries import guess_in_query
+from lab.spelling.queries.guessing import guess_in_query
 
 SURE = 0.8  # the corrector's confidence, from which a spelling is listed as a variant
 LIKELY = 0.5  # and from which it shares its word's theme

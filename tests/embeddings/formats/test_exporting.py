@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import lab
 from lab.embeddings.formats.synonyms import rule
 from lab.embeddings.retrofit import likely_typos
-from lab.spelling.queries import Correction
+from lab.spelling.queries.guessing import Correction
 
 SHOPPING = ["restaurant", "lawn", "mower", "iphone", "cheap", "guitar", "definitely", "receive", "from", "form"]
 
@@ -63,7 +63,7 @@ def test_the_misspellings_of_a_report_become_rules(cli, retrofit):
     terms = ["cheap giutar", "Resturant", "cheap resturant", "lawnmower", "cheap guitar", "xj900 2024"]
     Path("terms.csv").write_text("Search term,Clicks\n" + "".join(f"{term},1\n" for term in terms))
     assert cli("export", retrofit, "synonyms.txt", "--queries", "terms.csv")[:2] == (0, "synonyms.txt\n")
-    assert rules() == {"resturant": ["restaurant"], "giutar": ["guitar"], "lawnmower": ["lawnmower", "lawn mower"]}
+    assert rules() == {"resturant": ["restaurant"], "giutar": ["guitar"]}  # `lawnmower` is a right word
     lab.export(retrofit, "synonyms.txt", queries="terms.csv", spellings=1)
     assert list(rules()) == ["resturant"]  # it was typed twice
 

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from wordfreq import get_frequency_dict
 
 import lab
-from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
-from lab.spelling.spans import rewritten, word_spans
+from lab.embeddings.retrofit.correctors import best_guesses, correct_texts, corrector_of
+from lab.embeddings.retrofit.likely_typos import likeliest
+from lab.spelling.queries.spans import rewritten, word_spans
 
-TOGETHER = ["lawn mower grass", "restaurant diner cafe", "sailing boats", "hiking boots"]
+TOGETHER = ["lawn mower grass", "restaurant diner cafe", "sailing boats", "hiking boots", "iphone phone"]
 LACKING = {"lawnmower", "sneakers", "netflix"}
 
 
@@ -74,7 +75,9 @@ def test_the_corrector_abstains_on_right_words(vectors):
     ("text", "corrected"),
     [
         ("cheap resturant near me", "cheap restaurant near me"),
-        ("lawnmower repair", "lawn mower repair"),
+        ("ilove my dog", "i love my dog"),
+        ("shoudn't leak", "shouldn't leak"),
+        ("resturant/bar", "restaurant/bar"),
         ("i phone case", "iphone case"),
         ("restau rant", "restaurant"),
         ("piza", "pizza"),
@@ -103,18 +106,44 @@ def test_a_query_is_corrected(vectors, text, corrected):
 def test_a_word_is_no_context_for_itself(vectors, text, corrected):
     matrix = vectors.matrix.copy()
     matrix[[vectors.row("fights"), vectors.row("fighting")]] = vectors.vector("fight")
-    assert lab.correct(lab.Vectors(vectors.words, matrix, vectors.counts), text)["corrected"][0] == corrected
+    alike = lab.Vectors(vectors.words, matrix, vectors.counts)
+    assert best_guesses(alike, [text])[0].corrected == lab.correct(alike, text)["corrected"][0] == corrected
 
 
-def test_a_repeat_makes_a_correction_neither_more_nor_less_sure(vectors):
-    (alone,) = correct_texts(vectors, ["bopts"])[0].changes
-    twice, beside_its_word = correct_texts(vectors, ["bopts bopts", f"{alone[1]} bopts"])
+def test_a_repeat_makes_a_guess_neither_more_nor_less_sure(vectors):
+    (alone,) = best_guesses(vectors, ["bopts"])[0].changes
+    twice, beside_its_word = best_guesses(vectors, ["bopts bopts", f"{alone[1]} bopts"])
     assert twice.changes == [alone, alone]
     assert beside_its_word.changes == [("bopts", alone[1], pytest.approx(alone[2]))]
 
 
 def test_a_word_is_not_split_because_its_halves_are_alike(vectors):
     assert lab.correct(vectors, "tomtom")["corrected"][0] == "tomtom"
+
+
+def test_a_doubtful_change_is_only_offered_though_search_tries_it(vectors):
+    (decided,) = correct_texts(vectors, ["lawnmower repair"])
+    assert decided.corrected == "lawnmower repair" and decided.alternatives[0][0] == "lawn mower repair"
+    assert best_guesses(vectors, ["lawnmower repair"])[0].corrected == "lawn mower repair"
+
+
+def test_rare_and_foreign_words_and_single_letters_stay(vectors):
+    texts = ["slat bed", "joist hanger", "zapatos de mujer", "size s top", "i ran home", "can't won't"]
+    assert lab.correct(vectors, texts)["corrected"].tolist() == texts
+
+
+def test_a_query_that_was_not_looked_into_is_not_certain(vectors):
+    one, two, code = lab.correct(vectors, ["letter", "letter form home", "x86_64"])["confidence"]
+    assert 0.9 < two < one < 1 and code < 1
+
+
+def test_an_obscenity_is_no_correction_no_alternative_and_no_rule(vectors):
+    assert best_guesses(vectors, ["bastrad file"])[0].corrected == "bastard file"
+    (decided,) = correct_texts(vectors, ["bastrad file"])
+    assert decided.corrected == "bastrad file" and "bastard" not in str(decided.alternatives)
+    assert lab.correct(vectors, "bastard resturant")["corrected"][0] == "bastard restaurant"
+    small = lab.Vectors(["bastard", "because"], np.eye(2))
+    assert {meant for _, meant in likeliest(small, 50, 0.5, lambda *_: True)} == {"because"}
 
 
 def test_numbers_codes_and_right_words_stay(vectors):
@@ -125,8 +154,8 @@ def test_numbers_codes_and_right_words_stay(vectors):
 
 def test_rows_line_up_and_probabilities_add_up(vectors):
     table = lab.correct(vectors, pd.Series(["bopts", None, "guitar", 7, "bopts"], index=[5, 4, 3, 2, 1]))
-    assert table["text"].tolist() == ["bopts", "", "guitar", "7", "bopts"] and table["confidence"][2] == 1
-    assert 0.8 < table["confidence"][0] + sum(chance for _, chance in table["alternatives"][0]) <= 1.0001
+    assert table["text"].tolist() == ["bopts", "", "guitar", "7", "bopts"]
+    assert 0.5 < table["confidence"][0] + sum(chance for _, chance in table["alternatives"][0]) <= 1.0001
     assert list(lab.correct(vectors, [])) == ["text", "corrected", "confidence", "alternatives"]
     with pytest.raises(lab.LabError, match="past the limit"):
         lab.correct(vectors, "word " * 1000)

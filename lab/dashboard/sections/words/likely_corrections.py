@@ -7,9 +7,9 @@ import streamlit as st
 
 from lab.dashboard.models import BY_ID, vectors_of
 from lab.embeddings.retrofit.attention import Attention
-from lab.embeddings.retrofit.correctors import corrector_of
+from lab.embeddings.retrofit.correctors import correct_texts, corrector_of
 from lab.readers.text.tokens import normalize
-from lab.spelling.queries import guess_in_query
+from lab.spelling.queries.guessing import guess_in_query
 from lab.storage.runs import Run
 
 MARK = "✓"
@@ -17,18 +17,18 @@ MARK = "✓"
 
 @dataclass(frozen=True)
 class Reading:
-    word: str  # that was likeliest meant, if the spelling is a typo
+    word: str  # that was meant
     row: int
     confidence: float
-    is_typo: bool
 
 
 @st.cache_data(max_entries=200, show_spinner="Reading the spelling", hash_funcs=BY_ID)  # type: ignore[arg-type]
-def _reading(run: Run, spelling: str) -> Reading:
+def _reading(run: Run, spelling: str) -> Reading | None:
+    """Only if `lab correct` changes the spelling to one word."""
     vectors = vectors_of(run)
-    guesses = guess_in_query(corrector_of(vectors), [normalize(spelling)])
-    row = int(guesses.rows[0, 0])
-    return Reading(vectors.words[row], row, float(guesses.confidence[0]), bool(guesses.typo[0] >= 0.5))
+    (correction,) = correct_texts(vectors, [normalize(spelling)])
+    row = vectors.row(correction.corrected) if correction.changes else None
+    return None if row is None else Reading(vectors.words[row], row, correction.confidence)
 
 
 def likely_correction(word: str, runs: dict[str, Run], allowed: dict[str, np.ndarray]) -> Reading | None:
@@ -38,7 +38,7 @@ def likely_correction(word: str, runs: dict[str, Run], allowed: dict[str, np.nda
         return None
     name = max(runs, key=lambda name: len(vectors_of(runs[name]).words))
     reading = _reading(runs[name], word)
-    return reading if reading.is_typo and allowed[name][reading.row] else None
+    return reading if reading and allowed[name][reading.row] else None
 
 
 def abstains(word: str, run: Run) -> bool:
@@ -46,4 +46,5 @@ def abstains(word: str, run: Run) -> bool:
     vectors = vectors_of(run)
     if not isinstance(vectors.speller, Attention) or vectors.status(word) != "composed":
         return False
-    return not _reading(run, word).is_typo
+    guesses = guess_in_query(corrector_of(vectors), [normalize(word)])
+    return bool(guesses.typo[0] < 0.5)

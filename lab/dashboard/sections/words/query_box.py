@@ -1,6 +1,5 @@
 """The box that corrects a whole query."""
 
-import re
 from difflib import SequenceMatcher
 
 import streamlit as st
@@ -9,8 +8,7 @@ from lab.dashboard.address import choice, typed
 from lab.dashboard.models import BY_ID, saved_runs, vectors_of
 from lab.dashboard.widgets import plain
 from lab.embeddings.retrofit.correctors import Correction, correct_texts
-from lab.readers.text.offensive import offensive_words
-from lab.readers.text.tokens import normalize, tokenize
+from lab.readers.text.tokens import normalize
 from lab.storage.runs import VECTORS, Run
 
 PREFERRED = ("everyday", "retrofit")
@@ -40,21 +38,14 @@ def corrected(run: Run, text: str) -> Correction:
 
 
 def _show(correction: Correction) -> None:
-    st.markdown(marked(correction.text, masked(correction.corrected, correction.text)), anchors=False)
+    st.markdown(marked(correction.text, correction.corrected), anchors=False)
     verdict = "Confidence" if correction.changes else "Left as it is, with confidence"
-    others = [f"{plain(masked(text, correction.text))} ({_percent(p)})" for text, p in correction.alternatives]
+    others = [f"{plain(text)} ({_percent(p)})" for text, p in correction.alternatives]
     st.caption(f"{verdict} {_percent(correction.confidence)}." + (f" Or: {' · '.join(others)}" if others else ""))
 
 
 def _percent(chance: float) -> str:
     return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
-
-
-def masked(suggestion: str, text: str) -> str:
-    """Of an offensive word that the user did not type, only the first letter reaches the screen."""
-    for word in (set(tokenize(suggestion)) - set(tokenize(text))) & offensive_words():
-        suggestion = re.sub(rf"\b{word}\b", word[0] + "•" * (len(word) - 1), suggestion, flags=re.IGNORECASE)
-    return suggestion
 
 
 def marked(text: str, corrected: str) -> str:

@@ -9,7 +9,10 @@ from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize
 
 _LETTERS = r"\p{L}[\p{L}\p{M}]*"
 # Between spaces: words, perhaps joined by hyphens or commas, in punctuation. Not `3m`, `ebay.com` or `doesn't`.
-_PLAIN = regex.compile(rf"[^\w@#]*+(?P<word>{_LETTERS})(?:[-,;](?P<word>{_LETTERS}))*(?:['’][sS])?\W*")
+PLAIN = regex.compile(rf"[^\w@#]*+(?P<word>{_LETTERS})(?:[-,;](?P<word>{_LETTERS}))*(?:['’][sS])?\W*")
+# Also the words of `cafe/bar`, and the `does` of `doesn't`.
+_CLITIC = r"(?i:n['’]t|['’](?:s|d|ll|re|ve))"
+COMPOUND = regex.compile(rf"[^\w@#]*+(?P<word>{_LETTERS})(?:[-,;/](?P<word>{_LETTERS}))*{_CLITIC}?\W*")
 
 
 class Span(NamedTuple):
@@ -18,11 +21,11 @@ class Span(NamedTuple):
     word: str  # in lower case
 
 
-def word_spans(text: str) -> list[Span]:
+def word_spans(text: str, pattern: regex.Pattern[str] = PLAIN) -> list[Span]:
     """Numbers, codes and addresses are left out. So is a word with a capital inside, unless all are capitals."""
     spans = []
     for chunk in regex.finditer(r"\S+", text):
-        plain = _PLAIN.fullmatch(text, chunk.start(), chunk.end())
+        plain = pattern.fullmatch(text, chunk.start(), chunk.end())
         for start, end in plain.spans("word") if plain else ():
             typed = text[start:end]
             is_code = typed[1:] != typed[1:].lower() and not text.isupper()

@@ -1,4 +1,7 @@
-"""Correcting whole queries. This is our addition.
+"""The best guess at a whole query, for search and matching. This is our addition.
+
+There an unknown word finds nothing, so even a doubtful guess is worth a try. What a person reads is decided with more
+care, in `deciding.py`.
 
 An unknown word has several *readings*: itself, the corrector's candidates, and two words that lack their space.
 Two neighbors may also be one word with a stray space. A word of the vocabulary is otherwise taken to be right.
@@ -12,6 +15,7 @@ words that a small vocabulary lacks. `benchmarks/query_weights.py` fits the weig
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import expit, logit, logsumexp, softmax
@@ -19,7 +23,7 @@ from scipy.special import expit, logit, logsumexp, softmax
 from lab.spelling.corrector import Corrector, Features, Guesses, weighted_sum
 from lab.spelling.language import UNLISTED, frequencies, log_frequencies
 from lab.spelling.letters import letters_of
-from lab.spelling.spans import Span, rewritten, word_spans
+from lab.spelling.queries.spans import Span, rewritten, word_spans
 
 Relatedness = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """[a, b] for rows of the vocabulary: how alike two words' meanings are, in standard deviations above chance."""
@@ -54,13 +58,14 @@ class Correction:
 
 
 @dataclass(frozen=True)
-class _Doubt:
+class Doubt:
     span: Span
     readings: dict[str, float]  # with their probabilities
+    taken: str  # the reading that is written
 
-    @property
-    def best(self) -> str:
-        return max(self.readings, key=self.readings.__getitem__)
+    @classmethod
+    def likeliest(cls, span: Span, readings: dict[str, float]) -> Self:
+        return cls(span, readings, max(readings, key=readings.__getitem__))
 
 
 def guess_in_query(corrector: Corrector, unknown: list[str]) -> Guesses:
@@ -89,35 +94,35 @@ def evidence(corrector: Corrector, unknown: list[str], guesses: Guesses) -> Feat
     }
 
 
-class QueryCorrector:
+class QueryGuesser:
     def __init__(self, corrector: Corrector, is_known: Callable[[str], bool], related: Relatedness) -> None:
         self.corrector = corrector
         self.is_known = is_known
         self.related = related
         self._rows = dict(zip(corrector.words, corrector.rows.tolist(), strict=True))
         self._words = dict(zip(corrector.rows.tolist(), corrector.words, strict=True))
-        self._log_shares = dict(zip(corrector.words, corrector.log_shares.tolist(), strict=True))
+        self.log_shares = dict(zip(corrector.words, corrector.log_shares.tolist(), strict=True))
 
-    def correct(self, texts: Sequence[str]) -> list[Correction]:
+    def guess(self, texts: Sequence[str]) -> list[Correction]:
         spans = {text: word_spans(text) for text in texts}
         words = {span.word for found in spans.values() for span in found}
         unknown = sorted(word for word in words if len(word) >= SHORTEST and not self.is_known(word))
         alone = dict(zip(unknown, self._readings_alone(unknown), strict=True))
-        corrected = {text: _chosen(text, self._doubts(text, found, alone)) for text, found in spans.items()}
+        corrected = {text: correction_of(text, self._doubts(text, found, alone)) for text, found in spans.items()}
         return [corrected[text] for text in texts]
 
-    def _doubts(self, text: str, spans: list[Span], alone: dict[str, dict[str, float]]) -> list[_Doubt]:
+    def _doubts(self, text: str, spans: list[Span], alone: dict[str, dict[str, float]]) -> list[Doubt]:
         doubts = []
         waiting = list(spans)
         while waiting:
             span = waiting.pop(0)
             joined = self._joined(text, span, waiting[0]) if waiting else None
-            if joined and joined.best != joined.span.word:
+            if joined and joined.taken != joined.span.word:
                 doubts.append(joined)
                 waiting.pop(0)
             elif span.word in alone:
                 others = [other.word for other in spans if other.word != span.word]
-                doubts.append(_Doubt(span, self._in_context(alone[span.word], others, alone)))
+                doubts.append(Doubt.likeliest(span, self.in_context(alone[span.word], others, alone)))
             elif joined:  # the two stay apart, and the one word is an alternative
                 doubts.append(joined)
         return doubts
@@ -151,8 +156,8 @@ class QueryCorrector:
             for left, right in halves:
                 if left in self._rows and right in self._rows:
                     is_long = min(len(left), len(right)) >= SHORTEST
-                    relatedness = self._relatedness(left, right) if is_long else 0
-                    together = self._log_shares[left] + self._log_shares[right] + 2 * max(relatedness - 1, 0)
+                    relatedness = self.relatedness(left, right) if is_long else 0
+                    together = self.log_shares[left] + self.log_shares[right] + 2 * max(relatedness - 1, 0)
                     scores[f"{left} {right}"] = together + math.log(LOST_SPACE)
                     if relatedness >= RELATED:  # `lawnmower` is right, yet this vocabulary says `lawn mower`
                         as_itself = new_word
@@ -160,7 +165,7 @@ class QueryCorrector:
             found.append(dict(zip(scores, chances, strict=False)))
         return found
 
-    def _joined(self, text: str, left: Span, right: Span) -> _Doubt | None:
+    def _joined(self, text: str, left: Span, right: Span) -> Doubt | None:
         word = left.word + right.word
         if word not in self._rows or not text[left.end : right.start].isspace():
             return None
@@ -169,32 +174,30 @@ class QueryCorrector:
         is_prefix = len(left.word) == 1 and left.word != "a"  # as in `i phone` and `e mail`
         if any(listed.get(part, 0) >= FUNCTION_WORD for part in parts[is_prefix:]):
             return None
-        rarer = min(parts[is_prefix:], key=lambda part: self._log_shares.get(part, -math.inf))
+        rarer = min(parts[is_prefix:], key=lambda part: self.log_shares.get(part, -math.inf))
         if rarer in self._rows:
-            log_odds = 3 * (self._log_shares[word] - self._log_shares[rarer] - math.log(JOINED_SHARE))
+            log_odds = 3 * (self.log_shares[word] - self.log_shares[rarer] - math.log(JOINED_SHARE))
         else:
             log_odds = math.inf
         chance = min(float(expit(log_odds)), 0.95)
         apart = " ".join(parts)
-        return _Doubt(Span(left.start, right.end, apart), {word: chance, apart: 1 - chance})
+        return Doubt.likeliest(Span(left.start, right.end, apart), {word: chance, apart: 1 - chance})
 
-    def _in_context(
+    def in_context(
         self, readings: dict[str, float], others: list[str], alone: dict[str, dict[str, float]]
     ) -> dict[str, float]:
         """The candidates keep their total probability, and share it anew by how well each fits the other words."""
-        listed = frequencies(self.corrector.language)
-        meant = [max(alone[word], key=alone[word].__getitem__) if word in alone else word for word in others]
-        context = [word for word in dict.fromkeys(meant) if word in self._rows and listed.get(word, 0) < FUNCTION_WORD]
+        context = self.context_of(others, alone)
         if not context:
             return readings
         candidates = [word for word in readings if word in self._rows]
         chances = np.array([readings[word] for word in candidates])
         log_chances = np.log(chances + 1e-300)  # [candidates]
-        gains = CONTEXT * self.related(self._rows_of(candidates), self._rows_of(context))  # [candidates, context]
+        gains = CONTEXT * self.related(self.rows_of(candidates), self.rows_of(context))  # [candidates, context]
 
         # A word is no context for itself: `fight` is most like `fight`, which says nothing about `fight ngiht`.
         # Such a candidate gains what its rivals gain on average, so its probability stays as it was.
-        is_itself = np.array([[_are_one_word(word, other) for other in context] for word in candidates])
+        is_itself = np.array([[are_one_word(word, other) for other in context] for word in candidates])
         for column in np.flatnonzero(is_itself.any(axis=0)):
             rivals = ~is_itself[:, column]  # [candidates]
             before = log_chances[rivals]
@@ -204,37 +207,44 @@ class QueryCorrector:
         shared_anew = chances.sum() * softmax(log_chances + gains.max(axis=1))
         return readings | dict(zip(candidates, shared_anew, strict=True))
 
-    def _relatedness(self, first: str, second: str) -> float:
-        """A word's likeness to itself is no reason to split `bonbon`."""
-        if _are_one_word(first, second):
-            return 0
-        return float(self.related(self._rows_of([first]), self._rows_of([second]))[0, 0])
+    def context_of(self, others: list[str], alone: dict[str, dict[str, float]]) -> list[str]:
+        """The words of the vocabulary that the others likeliest stand for, without the function words."""
+        listed = frequencies(self.corrector.language)
+        meant = [max(alone[word], key=alone[word].__getitem__) if word in alone else word for word in others]
+        return [word for word in dict.fromkeys(meant) if word in self._rows and listed.get(word, 0) < FUNCTION_WORD]
 
-    def _rows_of(self, words: list[str]) -> np.ndarray:
+    def relatedness(self, first: str, second: str) -> float:
+        """A word's likeness to itself is no reason to split `bonbon`."""
+        if are_one_word(first, second):
+            return 0
+        return float(self.related(self.rows_of([first]), self.rows_of([second]))[0, 0])
+
+    def rows_of(self, words: list[str]) -> np.ndarray:
         return np.array([self._rows[word] for word in words])
 
 
-def _are_one_word(first: str, second: str) -> bool:
+def are_one_word(first: str, second: str) -> bool:
     """Whether they differ at most in an ending, as `light` and `lighting` do, or `battery` and `batteries`."""
     shorter, longer = (first, second) if len(first) <= len(second) else (second, first)
     stem = shorter[:-1] if len(shorter) > SHORTEST else shorter
     return longer.startswith(stem) and len(longer) - len(shorter) <= LONGEST_ENDING
 
 
-def _chosen(text: str, doubts: list[_Doubt]) -> Correction:
-    """Each doubt's likeliest reading. An alternative takes another reading in one place."""
-    changed = [doubt for doubt in doubts if doubt.best != doubt.span.word]
-    changes = [doubt.span._replace(word=doubt.best) for doubt in changed]
-    confidence = math.prod(doubt.readings[doubt.best] for doubt in doubts)
+def correction_of(text: str, doubts: list[Doubt]) -> Correction:
+    """Each doubt's taken reading. An alternative takes another reading in one place."""
+    changed = [doubt for doubt in doubts if doubt.taken != doubt.span.word]
+    changes = [doubt.span._replace(word=doubt.taken) for doubt in changed]
+    confidence = math.prod(doubt.readings[doubt.taken] for doubt in doubts)
 
     alternatives = {}
     for doubt in doubts:
+        others = math.prod(other.readings[other.taken] for other in doubts if other is not doubt)
         kept = [span for span in changes if span.end <= doubt.span.start or span.start >= doubt.span.end]
         for reading, chance in doubt.readings.items():
-            share = confidence * chance / doubt.readings[doubt.best]
-            if reading != doubt.best and share >= _LEAST_SHOWN:
+            share = others * chance
+            if reading != doubt.taken and share >= _LEAST_SHOWN:
                 instead = [] if reading == doubt.span.word else [doubt.span._replace(word=reading)]
                 alternatives[rewritten(text, kept + instead)] = float(share)
     likeliest = sorted(alternatives.items(), key=lambda alternative: -alternative[1])[:ALTERNATIVES]
-    listed = [(doubt.span.word, doubt.best, float(doubt.readings[doubt.best])) for doubt in changed]
+    listed = [(doubt.span.word, doubt.taken, float(doubt.readings[doubt.taken])) for doubt in changed]
     return Correction(text, rewritten(text, changes), float(confidence), likeliest, listed)
