@@ -16,7 +16,7 @@ _HOMES = {
     "lab.embeddings.api.evaluating": ("evaluate",),
     "lab.embeddings.api.correcting": ("retrofit", "correct", "misspell", "misspell_text"),
     "lab.thesis.api": ("experiment", "list_experiments"),
-    "lab.embeddings.methods": ("SkipGram", "FastText", "Word2VecPi", "MOE"),
+    "lab.embeddings.methods": ("SkipGram", "FastText", "Word2VecPi", "MOE", "ContrastiveMOE"),
     "lab.thesis.report.writing": ("write_report",),
     "lab.readers.datasets": ("list_data", "fetch_data"),
     "lab.ctr.api.logs": ("simulate_ctr", "split_ctr", "shard_ctr"),

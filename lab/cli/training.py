@@ -19,6 +19,14 @@ def _takers(name: str) -> str:
     return ", ".join(method.name for method in METHODS.values() if method.takes(name))
 
 
+def _defaults(name: str) -> str:
+    """An option's default, followed by those of the methods that have another."""
+    defaults = {method.name: method.options()[name].default for method in METHODS.values() if name in method.options()}
+    usual = next(iter(defaults.values()))
+    others = [f"{default} for {method}" for method, default in defaults.items() if default != usual]
+    return "; ".join([str(usual), *others])
+
+
 _METHOD = "; ".join(f"{method.name} ({method.title})" for method in METHODS.values())
 _MISSPELLINGS = setting(f"{_takers('misspellings')}: Real pairs to fit the error model on.", "codespell-fit")
 
@@ -57,7 +65,7 @@ def _declare_own_options() -> None:
     declared = {name: option for method in METHODS.values() for name, option in method.options().items()}
     for name, option in declared.items():
         about = f"{_takers(name)}: {option.help}"
-        described = Option(flag(name), help=about) if option.kind is bool else setting(about, option.default)
+        described = Option(flag(name), help=about) if option.kind is bool else setting(about, _defaults(name))
         annotation = Annotated[option.kind | None, described]  # type: ignore[name-defined]
         parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
     train.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]

@@ -44,6 +44,13 @@ def text_column(upload: Path) -> str | None:
     return column
 
 
+def _field_key(method: str, setting: str) -> str:
+    """A field keeps its value when the method changes, so a method with a default of its own gets its own field."""
+    defaults = {name: other.options()[setting].default for name, other in METHODS.items() if setting in other.options()}
+    is_usual = not defaults or defaults[method] == next(iter(defaults.values()))
+    return setting if is_usual else f"{method}-{setting}"
+
+
 def train_form(name: str, corpus: str, column: str | None = None) -> None:
     method = choice(
         "Method",
@@ -62,7 +69,8 @@ def train_form(name: str, corpus: str, column: str | None = None) -> None:
         if i % 3 == 0:
             columns = st.columns(3)
         form = "%g" if isinstance(default, float) else None
-        settings[key] = columns[i % 3].number_input(label, value=default, format=form, key=key, bind="query-params")
+        field = _field_key(method, key)
+        settings[key] = columns[i % 3].number_input(label, value=default, format=form, key=field, bind="query-params")
     try:
         configure(method, **settings)
     except LabError as error:

@@ -23,6 +23,7 @@ from lab.thesis.additions import (
 )
 from lab.thesis.chapter3 import coverage, offsets, other_languages, policy, policy_subwords, sentence, sweeps
 from lab.thesis.chapter4 import (
+    contrastive_loss,
     misspelled_analogies,
     misspelled_similarity,
     neighborhood_segments,
@@ -68,6 +69,7 @@ CHAPTERS = {
         misspelled_similarity.EXPERIMENT,
         misspelled_analogies.EXPERIMENT,
         robustness.EXPERIMENT,
+        contrastive_loss.EXPERIMENT,
         noisy_tagging.EXPERIMENT,
         other_language.EXPERIMENT,
         transformer.EXPERIMENT,

@@ -96,7 +96,7 @@ def test_a_killed_demo_resumes_and_a_further_one_trains_nothing(start, home):
     assert resumed and not {"skipgram", "subword"} & set(resumed)
     assert all(step.done() for step in steps(find_preset()))
     assert lab.list_runs()[: len(before)].equals(before)
-    assert len(lab.list_runs()) == 16 and not list(home.glob("*/.*"))
+    assert len(lab.list_runs()) == 17 and not list(home.glob("*/.*"))
     assert lab.train_demo() == []
 
 

@@ -6,8 +6,7 @@ import pytest
 from driving import charts, open_page, press, text_of, traces, visit
 
 import lab
-from lab.dashboard import tasks
-from lab.dashboard import uploads
+from lab.dashboard import tasks, uploads
 from lab.dashboard.messages import for_page
 from lab.embeddings.api.querying import as_run
 from lab.runtime.background import Status
@@ -157,3 +156,10 @@ def test_curves_of_another_test_than_the_table_are_explained_at_the_chart(simula
     results = lab.compare_ctr(simulated_log[:2000][["query", "title", "click"]], models="felr")
     said = text_of(open_page("clicks", results="log-comparison").info)
     assert f"{results.summary['auc'].max():.3f} there" in said and "no dates" in said
+
+
+def test_each_method_opens_with_its_own_alpha():
+    app = open_page("train", corpus="tiny", method="moe")
+    assert [field.value for field in app.number_input if field.label == "α"] == [0.05]
+    app.selectbox(key="method").set_value("moe-contrastive").run()
+    assert [field.value for field in app.number_input if field.label == "α"] == [0.15]

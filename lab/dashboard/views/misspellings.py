@@ -11,7 +11,7 @@ from lab.storage.runs import VECTORS
 from lab.thesis import registry
 from lab.thesis.demo.typo_ranks import TEST_PAIRS
 
-PREFERRED = ["skipgram", "subword", "moe", "retrofit", "fasttext"]
+PREFERRED = ["skipgram", "subword", "moe", "moe-contrastive", "retrofit", "fasttext"]
 
 views = registry.views("misspellings")
 heading("Misspellings", "Correct a query, and see how near each model puts a misspelling to the word that was meant.")
@@ -33,9 +33,9 @@ if pairs not in ("", TEST_PAIRS):  # the user's own list goes with their own vec
 if view == "Try a word":
     typo_scores.try_a_word(choose_runs(PREFERRED[1:], most=4))
 elif pairs and view == "Scores":
-    typo_scores.scores(choose_runs(preferred, most=5), pairs)
+    typo_scores.scores(choose_runs(preferred, most=6), pairs)
 elif pairs:
-    typo_scores.trade_off(choose_runs(preferred, most=5), pairs)
+    typo_scores.trade_off(choose_runs(preferred, most=6), pairs)
 elif view == "Scores":
     show_panels(views[view], REFERENCE)
     st.caption("For the pairs behind a point, choose your own runs.")

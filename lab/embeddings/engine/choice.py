@@ -12,6 +12,7 @@ MIRRORED = {
     "subword": "9c4554f7426674a2",
     "word2vec-pi": "de4d482737651f94",
     "moe": "0956a67650f973cb",
+    "moe-contrastive": "5675a61524065f8e",
 }
 
 

@@ -7,12 +7,14 @@ from lab.embeddings.methods.baselines import GensimFastText, GensimWord2Vec
 from lab.embeddings.methods.declaration import Method
 from lab.embeddings.methods.fasttext import FastText
 from lab.embeddings.methods.moe import MOE
+from lab.embeddings.methods.moe_contrastive import ContrastiveMOE
 from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.methods.word2vec_pi import Word2VecPi
 from lab.errors import LabError
 
 METHODS: dict[str, type[Method]] = {
-    method.name: method for method in (SkipGram, FastText, Word2VecPi, MOE, GensimWord2Vec, GensimFastText)
+    method.name: method
+    for method in (SkipGram, FastText, Word2VecPi, MOE, ContrastiveMOE, GensimWord2Vec, GensimFastText)
 }
 MethodLike = str | Method | type[Method]
 

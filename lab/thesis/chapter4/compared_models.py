@@ -12,6 +12,7 @@ from lab.thesis.presets import Preset
 from lab.thesis.training.word_vectors import runs_of
 
 REFERENCE = "subword"  # MOE at α = 0, on the same engine
+CONTRASTIVE = "moe-contrastive"  # our addition, which only the experiment `contrastive` compares
 EDIT_DISTANCE_NOTE = "`edit distance` corrects a word first, and then looks it up in `subword`."
 RETROFIT_NOTE = (
     "`retrofit` is our addition: it keeps `subword`'s words, and gives an unknown spelling the mean vector of the "

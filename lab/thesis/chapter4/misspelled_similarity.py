@@ -11,16 +11,14 @@ from lab.embeddings.benchmarks.similarity import cosines
 from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE, with_spellcheck
 from lab.embeddings.vectors import from_run
 from lab.plotting.comparisons import counts, curves
-from lab.spelling.corruption import variants
 from lab.thesis.chapter4.compared_models import (
     EDIT_DISTANCE_NOTE,
     GENERATED_NOTE,
     REFERENCE,
     beats_subword,
-    held_out_errors,
     main_models,
 )
-from lab.thesis.chapter4.corrupted import BY_R, SEED, in_vocabulary
+from lab.thesis.chapter4.corrupted import BY_R, in_vocabulary, misspell_pairs
 from lab.thesis.declaration import WORD_SCORING, Claim, Experiment, Panel
 from lab.thesis.demo.typo_ranks import seen_in_training
 from lab.thesis.outcome import Figures, Findings, Tables
@@ -44,8 +42,8 @@ def find(preset: Preset) -> Findings:
         words = [*clean["first"], *clean["second"]]
         by_r = {}
         for r in EDITS_PER_LETTER:
-            typed = variants(held_out_errors(), words, r, SEED)
-            pairs = clean.assign(first=typed[: len(clean)], second=typed[len(clean) :])
+            pairs = misspell_pairs(clean, r)
+            typed = [*pairs["first"], *pairs["second"]]
             found = {name: [np.nan_to_num(cosines(v, pairs)) for v in seeds] for name, seeds in models.items()}
             by_r[r] = Scores.of_cosines(found, clean["rating"].to_numpy())
             scores.append(by_r[r].table(REFERENCE).assign(benchmark=benchmark, r=r))

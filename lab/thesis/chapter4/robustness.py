@@ -6,7 +6,14 @@ import pandas as pd
 
 from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
 from lab.plotting import comparisons
-from lab.thesis.chapter4.compared_models import EDIT_DISTANCE_NOTE, REFERENCE, all_models, rival_notes, slow_rivals
+from lab.thesis.chapter4.compared_models import (
+    CONTRASTIVE,
+    EDIT_DISTANCE_NOTE,
+    REFERENCE,
+    all_models,
+    rival_notes,
+    slow_rivals,
+)
 from lab.thesis.chapter4.validity import ranks_by_seed, validity
 from lab.thesis.declaration import WORD_SCORING, Experiment, Panel
 from lab.thesis.demo.typo_ranks import named_pairs
@@ -34,7 +41,8 @@ def trade_off(runs: Runs, pairs: str) -> pd.DataFrame:
 
 def find(preset: Preset) -> Findings:
     runs = all_models(preset) | slow_rivals(preset)
-    others = [name for name in MODELS if name not in runs] if preset.name in DEMO_PRESETS else ["skipgram"]
+    in_the_demo = [name for name in MODELS if name not in (*runs, CONTRASTIVE)]
+    others = in_the_demo if preset.name in DEMO_PRESETS else ["skipgram"]
     runs |= {name: runs_of(preset, name, preset.sweep_seeds) for name in others}
     return Findings(
         {"scores": trade_off(runs, preset.chapter4.test[-1])},

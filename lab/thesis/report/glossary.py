@@ -30,6 +30,7 @@ _TERMS = {
     ),
     "subword": ("subword", "FastText's model, which builds a word's vector from pieces of its spelling."),
     "moe": ("moe", "Misspelling Oblivious Embeddings: subword, also trained to put a misspelling near its word."),
+    "moe-contrastive": ("moe-contrastive", "our variant of moe, where a misspelling must pick its word out of rivals."),
     "retrofit": ("retrofit", "gives an unknown spelling the mean vector of the words that it may stand for."),
     "edit distance": ("edit distance", "corrects a word to the one that is fewest edits away, and then looks it up."),
     "deep-word": (

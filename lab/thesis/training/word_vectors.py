@@ -23,6 +23,7 @@ MODELS: dict[str, tuple[str, dict[str, Any]]] = {
     "subword": ("subword", {}),
     "moe": ("moe", {}),
     "retrofit": ("retrofit", {}),
+    "moe-contrastive": ("moe-contrastive", {}),
     "word2vec-pi": ("word2vec-pi", {}),
     "fasttext": ("fasttext", {}),
     "word2vec": ("word2vec", {}),

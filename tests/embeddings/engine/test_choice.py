@@ -8,9 +8,7 @@ import pytest
 
 import lab
 from lab.embeddings.engine.choice import MIRRORED, choose_engine
-from lab.embeddings.methods import METHODS
-from lab.embeddings.methods import configure
-from lab.embeddings.methods import edits
+from lab.embeddings.methods import METHODS, configure, edits
 from lab.embeddings.methods.edits import code_checksum
 
 

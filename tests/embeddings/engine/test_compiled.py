@@ -23,6 +23,8 @@ METHODS = [
     ("moe", {"buckets": 1000, "alpha": 0.05}),
     ("moe", {"buckets": 1000, "alpha": 0.6}),
     ("moe", {"buckets": 1000, "alpha": 0.6, "ngrams": "5-6"}),  # short words have no such n-grams
+    ("moe-contrastive", {"buckets": 1000}),
+    ("moe-contrastive", {"buckets": 1000, "alpha": 0.6, "spelling_temperature": 0.5, "ngrams": "5-6"}),
 ]
 SIZES = [{"dim": 16}, {"dim": 1}, {"dim": 37}, {"dim": 20, "window": 1}, {"dim": 20, "window": 15}]
 TEXTS = {
@@ -58,7 +60,7 @@ def test_a_step_moves_the_tables_as_autograd_does(name, options, size, text):
 
     # No limit on a move holds at this rate. MOE's spelling step follows its text step, where autograd takes both at
     # once, so they agree only to the first order.
-    rate, tolerance = (1e-4, 1e-2) if name == "moe" else (1e-3, 1e-3)
+    rate, tolerance = {"moe": (1e-4, 1e-2), "moe-contrastive": (1e-4, 2e-2)}.get(name, (1e-3, 1e-3))
     for block in range(portion.blocks):
         for table, start in starts.items():
             compiled.array(table)[:] = reference.array(table)[:] = start

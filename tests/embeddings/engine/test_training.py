@@ -29,8 +29,8 @@ each_engine_with_torch_as_slow = pytest.mark.parametrize(
 
 
 def train(method, corpus, **options):
-    buckets = {"buckets": 5000} if method in ("subword", "moe", "fasttext") else {}
-    misspellings = {"misspellings": FEW_MISSPELLINGS} if method == "moe" else {}
+    buckets = {"buckets": 5000} if method in ("subword", "moe", "moe-contrastive", "fasttext") else {}
+    misspellings = {"misspellings": FEW_MISSPELLINGS} if method.startswith("moe") else {}
     return lab.load(lab.train(method, corpus, "run", **SMALL | buckets | misspellings | options))
 
 
@@ -45,7 +45,9 @@ def test_thirty_words_train_without_diverging_and_find_their_topics(topic_file, 
 
 @each_engine
 @pytest.mark.parametrize("options", [{}, {"lr": 0.25}, {"window": 15, "negatives": 25}])
-@pytest.mark.parametrize(("method", "size"), [("skipgram", 2), ("skipgram", 300), ("subword", 30), ("moe", 300)])
+@pytest.mark.parametrize(
+    ("method", "size"), [("skipgram", 2), ("skipgram", 300), ("subword", 30), ("moe", 300), ("moe-contrastive", 300)]
+)
 @pytest.mark.slow
 def test_skewed_small_vocabularies_of_similar_words_stay_bounded(tmp_path, method, size, options, engine):
     words = [f"word{i}" for i in range(size)]

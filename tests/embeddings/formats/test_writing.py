@@ -33,8 +33,9 @@ def test_any_words_come_back_exactly_or_are_refused(suffix, words, matrix):
     assert back.words == words and np.array_equal(back.matrix, vectors.matrix)
 
 
-def test_moe_as_a_fasttext_file_gives_gensim_the_same_vectors_for_unseen_words_too():
-    run = lab.train("moe", ["café naïve слово कमरा tea"] * 60, dim=8, sample=0, buckets=500, epochs=1)
+@pytest.mark.parametrize("method", ["moe", "moe-contrastive"])
+def test_moe_as_a_fasttext_file_gives_gensim_the_same_vectors_for_unseen_words_too(method):
+    run = lab.train(method, ["café naïve слово कमरा tea"] * 60, dim=8, sample=0, buckets=500, epochs=1)
     ours, theirs, back = lab.load(run), load_facebook_vectors(str(*lab.export(run, "moe.bin"))), lab.load("moe.bin")
     for word in (*ours.words, "cafe", "словом", "कमर", "teaa"):
         np.testing.assert_allclose([theirs[word], back.vector(word)], [ours.vector(word)] * 2, atol=1e-6)

@@ -92,6 +92,32 @@ def test_a_step_descends_the_formula(make_engine, method):
         torch.testing.assert_close((table - engine.tables[name]) / RATE, table.grad, atol=5e-3, rtol=1e-3)
 
 
+@pytest.mark.parametrize("scale", [0.01, 10], ids=["short", "long"])
+def test_the_contrastive_loss_is_its_formula_and_moves_only_ngrams(make_engine, scale):
+    method = lab.ContrastiveMOE(**SHARED, buckets=BUCKETS, spelling_temperature=0.5)
+    engine, rng = make_engine(method), np.random.default_rng(0)
+    tables, words = engine.tables, engine.corpus.words
+    tables["ngrams"] *= scale
+    step = TorchStep(engine, engine.blocks.portion([slice(0, 1000)], rng), np.array([1, 4]), rng)
+    pairs = [MISSPELLINGS[i] for i in copy.deepcopy(rng).integers(len(MISSPELLINGS), size=128)]
+
+    def ngram_rows(word):
+        return tables["ngrams"][ft_ngram_hashes(word, 3, 6, BUCKETS)]
+
+    rivals = torch.stack([tables["inputs"][row] + ngram_rows(words[row]).sum(0) for _, row in pairs])
+    costs = []
+    for place, (misspelling, _) in enumerate(pairs):
+        m = ngram_rows(misspelling).mean(0)
+        preferences = (rivals @ m / rivals.norm(dim=1) / max(m.norm(), 0.5) / 0.5).exp()
+        costs.append(-(preferences[place] / preferences.sum()).log().item())
+
+    before = {name: table.clone() for name, table in tables.items()}
+    loss = method.spelling_loss(step)
+    step.descend(loss, RATE)
+    assert loss.item() == pytest.approx(32 * (WINDOW + 1) * np.mean(costs), rel=1e-4)
+    assert [name for name in tables if not tables[name].equal(before[name])] == ["ngrams"]
+
+
 def test_a_frequent_rows_rate_is_capped(make_engine):
     table = make_engine(lab.SkipGram(**SHARED)).outputs
     table.highest_rates[:2] = torch.tensor([0.1, 0.9])

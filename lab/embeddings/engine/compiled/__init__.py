@@ -1,1 +1,1 @@
-"""The fast CPU path of the four built-in methods. Their classes in `methods/` are the definitions."""
+"""The fast CPU path of the built-in methods. Their classes in `methods/` are the definitions."""

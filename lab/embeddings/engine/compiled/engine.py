@@ -7,10 +7,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.engine.blocks import BLOCK_CENTERS, SHARED_NEGATIVES, Portion, band
-from lab.embeddings.engine.compiled import kernel
+from lab.embeddings.engine.compiled import contrastive, kernel
 from lab.embeddings.engine.compiled.lanes import WIDTH
 from lab.embeddings.engine.loop import Engine, LossSums
 from lab.embeddings.methods.moe import MOE
+from lab.embeddings.methods.moe_contrastive import GROUP_BLOCKS, SHORTEST, ContrastiveMOE
 from lab.embeddings.methods.skipgram import SkipGram
 from lab.embeddings.methods.word2vec_pi import Word2VecPi
 from lab.embeddings.ngrams import Bags
@@ -32,6 +33,26 @@ def _zeros(rows: int, columns: int) -> np.ndarray:
 
 def _rounded_up(count: int, multiple: int) -> int:
     return multiple * math.ceil(count / multiple)
+
+
+def _buffers(model: kernel.Model, targets: int) -> kernel.Buffers:
+    width = model.inputs.shape[1]
+    return kernel.Buffers(
+        u=_zeros(BLOCK_CENTERS, width),
+        u_transposed=_zeros(width, BLOCK_CENTERS),
+        u_moves=_zeros(BLOCK_CENTERS, width),
+        v=_zeros(targets, width),
+        scores=_zeros(targets, BLOCK_CENTERS),
+        weights=_zeros(targets, BLOCK_CENTERS),
+        errors=_zeros(targets, BLOCK_CENTERS),
+        line_numbers=_zeros(1, len(model.band)),
+    )
+
+
+def _centers_alone(centers: np.ndarray) -> kernel.Batch:
+    """Blocks that are only composed, and so need no targets and no lines."""
+    nothing = np.zeros((len(centers), 0))
+    return kernel.Batch(centers.astype(np.uint32), nothing.astype(np.uint32), nothing.astype(np.int32))
 
 
 class CompiledEngine(Engine):
@@ -88,6 +109,8 @@ class CompiledEngine(Engine):
         words = np.zeros((1, len(self.text.band)), dtype=np.int32)
         negatives = np.zeros((1, SHARED_NEGATIVES), dtype=np.int32)
         self._descend(self.text, words[:, :BLOCK_CENTERS], words, negatives, words, rate=0)
+        if isinstance(self.method, ContrastiveMOE):
+            self._descend_contrastive(1, 0, np.random.default_rng(0))
 
     def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> LossSums:
         window = self.blocks.window
@@ -100,7 +123,8 @@ class CompiledEngine(Engine):
         alpha = self.method.alpha if isinstance(self.method, MOE) else 0
         seen = self._descend(self.text, centers, contexts, negatives, lines, (1 - alpha) * rate)
         if alpha:
-            spelling_loss = self._descend_spelling(len(blocks), alpha * rate, rng)
+            descend = self._descend_contrastive if isinstance(self.method, ContrastiveMOE) else self._descend_spelling
+            spelling_loss = descend(len(blocks), alpha * rate, rng)
             seen = seen._replace(loss=(1 - alpha) * seen.loss + alpha * spelling_loss)
         self.check(seen.loss / max(seen.weight, 1))
         return seen
@@ -116,6 +140,23 @@ class CompiledEngine(Engine):
         seen = self._descend(self.spelling, typed, words[typed], negatives, np.zeros_like(typed), weight * rate)
         return weight * seen.loss
 
+    def _descend_contrastive(self, text_blocks: int, rate: float, rng: np.random.Generator) -> float:
+        """A step on `ContrastiveMOE.spelling_loss`, which is returned."""
+        assert isinstance(self.method, ContrastiveMOE)
+        blocks = self.method.groups(text_blocks) * GROUP_BLOCKS
+        words = self.misspellings().words
+        typed = rng.integers(len(words), size=(blocks, BLOCK_CENTERS))  # [B, L]
+        owed = text_blocks * BLOCK_CENTERS * (self.blocks.window + 1)
+        mean_loss = contrastive.train(
+            text=self.text,
+            spelling=self.spelling,
+            words=_centers_alone(words[typed]),
+            typed=_centers_alone(typed),
+            buffers=_buffers(self.spelling, GROUP_BLOCKS * BLOCK_CENTERS),
+            settings=(float(rate * owed / typed.size), self.method.spelling_temperature, SHORTEST),
+        )
+        return owed * mean_loss
+
     def _descend(
         self,
         model: kernel.Model,
@@ -130,18 +171,7 @@ class CompiledEngine(Engine):
             targets=np.hstack([negatives, contexts]).astype(np.uint32, order="C"),
             lines=lines.astype(np.int32, order="C"),
         )
-        width = model.inputs.shape[1]
-        targets = _rounded_up(batch.targets.shape[1], kernel.TILE)
-        buffers = kernel.Buffers(
-            u=_zeros(BLOCK_CENTERS, width),
-            u_transposed=_zeros(width, BLOCK_CENTERS),
-            u_moves=_zeros(BLOCK_CENTERS, width),
-            v=_zeros(targets, width),
-            scores=_zeros(targets, BLOCK_CENTERS),
-            weights=_zeros(targets, BLOCK_CENTERS),
-            errors=_zeros(targets, BLOCK_CENTERS),
-            line_numbers=_zeros(1, len(model.band)),
-        )
+        buffers = _buffers(model, _rounded_up(batch.targets.shape[1], kernel.TILE))
         means = kernel.train(model, batch, buffers, float(rate))
         return LossSums(*(len(centers) * mean for mean in means))
 

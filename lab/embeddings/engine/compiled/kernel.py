@@ -65,17 +65,18 @@ class Buffers(NamedTuple):
     line_numbers: Array  # [1, C] counted from the block's start
 
 
-_part = numba.njit(error_model="numpy", forceinline=True)
+part = numba.njit(error_model="numpy", forceinline=True)
 
 
-def _cached(function: Callable[..., Any]) -> Any:
-    """Numba watches only this file. It names its cache after the function, so the name sums up what is imported."""
-    imported = Path(__file__).with_name("lanes.py").read_bytes() + repr((L, K)).encode()
+def cached(function: Callable[..., Any]) -> Any:
+    """Numba watches only a function's file. It names its cache after the function, so the name sums up the rest."""
+    here = Path(__file__)
+    imported = here.read_bytes() + here.with_name("lanes.py").read_bytes() + repr((L, K)).encode()
     function.__qualname__ += "_" + hashlib.sha256(imported).hexdigest()[:8]
     return compiled(function)
 
 
-@_cached
+@cached
 def train(model: Model, batch: Batch, buffers: Buffers, rate: float) -> tuple[float, float, float]:
     """Take a step on each block. Returns a block's mean loss, its weight, and the pairs that word2vec would sample."""
     loss = 0.0
@@ -104,7 +105,7 @@ def train(model: Model, batch: Batch, buffers: Buffers, rate: float) -> tuple[fl
     return loss / measured, weight / measured, pairs / measured
 
 
-@_part
+@part
 def compose(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
     """`FastText.compose`: u is the mean of a word's rows. Without n-grams it has just one."""
     for center in range(L):
@@ -117,12 +118,12 @@ def compose(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
         for i in range(first, last):
             row = model.bag_rows[i]
             for column in range(0, model.dim, WIDTH):
-                _add(buffers.u, center, column, load(model.inputs, row, column) * share)
+                add(buffers.u, center, column, load(model.inputs, row, column) * share)
     for column in range(0, model.dim, WIDTH):
         transpose(buffers.u, 0, column, buffers.u_transposed)
 
 
-@_part
+@part
 def gather_targets(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
     for target in range(batch.targets.shape[1]):
         row = batch.targets[block, target]
@@ -130,16 +131,16 @@ def gather_targets(model: Model, batch: Batch, block: int, buffers: Buffers) -> 
             store(buffers.v, target, column, load(model.outputs, row, column))
 
 
-@_part
+@part
 def score(model: Model, buffers: Buffers) -> None:
     """scores = v @ u.T"""
     for target in range(0, len(buffers.v), TILE):
-        products = _tile(buffers.v, target, buffers.u_transposed, 0, 0, model.dim)
+        products = tile(buffers.v, target, buffers.u_transposed, 0, 0, model.dim)
         for i in range(TILE):
             store(buffers.scores, target + i, 0, products[i])
 
 
-@_part
+@part
 def behavior(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
     """The contexts' weights become b: the band, where center and context are on one line."""
     contexts = len(model.band)
@@ -155,7 +156,7 @@ def behavior(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
         store(buffers.weights, K + context, 0, same_line * load(model.band, context, 0))
 
 
-@_part
+@part
 def importance(model: Model, buffers: Buffers) -> None:
     """`Word2VecPi.context_weights`: b becomes b · min(s, π / b). The errors' buffer is borrowed for exp(score / τ)."""
     contexts = range(K, K + len(model.band))
@@ -168,7 +169,7 @@ def importance(model: Model, buffers: Buffers) -> None:
     total_pi = lanes(TINY)
     for target in contexts:
         b = load(buffers.weights, target, 0)
-        preference = _exp((load(buffers.scores, target, 0) - highest) * (1 / model.temperature))
+        preference = exp((load(buffers.scores, target, 0) - highest) * (1 / model.temperature))
         store(buffers.errors, target, 0, preference)
         total_b += b
         total_pi += b * preference
@@ -179,24 +180,24 @@ def importance(model: Model, buffers: Buffers) -> None:
         store(buffers.weights, target, 0, load(buffers.weights, target, 0) * smaller(ratio, model.cap))
 
 
-@_part
+@part
 def sampled_errors(model: Model, buffers: Buffers, rate: float) -> None:
     """The slope of `SkipGram.sampled_loss` in each score."""
     true_pairs = lanes(0)
     for target in range(K, K + len(model.band)):
         weight = load(buffers.weights, target, 0)
-        error = weight / (1 + _exp(load(buffers.scores, target, 0)))  # weight · (1 - σ(score))
+        error = weight / (1 + exp(load(buffers.scores, target, 0)))  # weight · (1 - σ(score))
         store(buffers.errors, target, 0, error * rate)
         true_pairs += weight
 
     owed = true_pairs * (model.negatives / K)
     for target in range(K):
-        error = owed / (1 + _exp(0 - load(buffers.scores, target, 0)))  # owed · σ(score)
+        error = owed / (1 + exp(0 - load(buffers.scores, target, 0)))  # owed · σ(score)
         store(buffers.weights, target, 0, owed)
         store(buffers.errors, target, 0, error * -rate)
 
 
-@_part
+@part
 def move_targets(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
     """outputs += errors @ u, without the centers whose windows miss these contexts.
 
@@ -209,14 +210,14 @@ def move_targets(model: Model, batch: Batch, block: int, buffers: Buffers) -> No
         first = 0 if target < K else max(0, target - K - span)
         last = L if target < K else min(L, target - K + TILE)
         for column in range(0, model.dim, WIDTH):
-            moves = _tile(buffers.errors, target, buffers.u, column, first, last)
+            moves = tile(buffers.errors, target, buffers.u, column, first, last)
             for i in range(TILE):
                 if target + i < targets:
-                    _add(model.outputs, batch.targets[block, target + i], column, _limited(moves[i], model))
+                    add(model.outputs, batch.targets[block, target + i], column, _limited(moves[i], model))
                     prefetch(model.outputs, batch.targets[following, target + i], column)
 
 
-@_part
+@part
 def move_centers(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
     """Every row of a center += errors.T @ v, without the contexts outside its window."""
     following = min(block + 1, len(batch.centers) - 1)
@@ -224,8 +225,8 @@ def move_centers(model: Model, batch: Batch, block: int, buffers: Buffers) -> No
     span = len(model.band) - L
     for center in range(0, L, TILE):
         for column in range(0, model.dim, WIDTH):
-            from_negatives = _tile(errors, center, buffers.v, column, 0, K)
-            from_contexts = _tile(errors, center, buffers.v, column, K + center, K + center + TILE + span)
+            from_negatives = tile(errors, center, buffers.v, column, 0, K)
+            from_contexts = tile(errors, center, buffers.v, column, K + center, K + center + TILE + span)
             for i in range(TILE):
                 store(buffers.u_moves, center + i, column, _limited(from_negatives[i] + from_contexts[i], model))
                 prefetch(model.inputs, model.bag_rows[model.bag_edges[batch.centers[following, center + i]]], column)
@@ -235,10 +236,10 @@ def move_centers(model: Model, batch: Batch, block: int, buffers: Buffers) -> No
         for i in range(model.bag_edges[bag], model.bag_edges[bag + 1]):
             row = model.bag_rows[i]
             for column in range(0, model.dim, WIDTH):
-                _add(model.inputs, row, column, load(buffers.u_moves, center, column))
+                add(model.inputs, row, column, load(buffers.u_moves, center, column))
 
 
-@_part
+@part
 def sampled_loss(buffers: Buffers) -> float:
     """Only for the loss curve, and so in plain numbers."""
     loss = 0.0
@@ -252,7 +253,7 @@ def sampled_loss(buffers: Buffers) -> float:
     return loss
 
 
-@_part
+@part
 def context_total(buffers: Buffers) -> float:
     total = 0.0
     for target in range(K, len(buffers.weights)):
@@ -261,8 +262,8 @@ def context_total(buffers: Buffers) -> float:
     return total
 
 
-@_part
-def _tile(a: Array, row: int, b: Array, column: int, first: int, last: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+@part
+def tile(a: Array, row: int, b: Array, column: int, first: int, last: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     """a[row : row + 4, first:last] @ b[first:last, column : column + 16], with the four sums kept in registers."""
     sum0 = sum1 = sum2 = sum3 = lanes(0)
     for k in range(first, last):
@@ -274,8 +275,8 @@ def _tile(a: Array, row: int, b: Array, column: int, first: int, last: int) -> t
     return sum0, sum1, sum2, sum3
 
 
-@_part
-def _exp(x: Lanes) -> Lanes:
+@part
+def exp(x: Lanes) -> Lanes:
     """e^x = (e^(x/32))^32, and five terms of Taylor's series give the inner one. x is held within ±20."""
     t = smaller(larger(x, -20), 20) * (1 / 32)
     power = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24))))
@@ -284,12 +285,12 @@ def _exp(x: Lanes) -> Lanes:
     return power
 
 
-@_part
+@part
 def _limited(move: Lanes, model: Model) -> Lanes:
     """Gradient clipping, which matters with a high --lr, a wide --window or many --negatives."""
     return smaller(larger(move, -model.longest_move), model.longest_move)
 
 
-@_part
-def _add(table: Array, row: int, column: int, move: Lanes) -> None:
+@part
+def add(table: Array, row: int, column: int, move: Lanes) -> None:
     store(table, row, column, load(table, row, column) + move)
