@@ -26,6 +26,7 @@ CANDIDATES = 5  # words that are offered for an unknown one
 SPLITS = 2  # ways to split it that are offered
 MOST_PARTS = 3  # of a split
 _LONGEST_ACRONYM = 4  # letters
+_LEAST_RELATED = -5  # standard deviations. Only a tiny vocabulary, whose cosines hardly vary, gives less.
 _PREFIXES = ("i", "e", "x")  # as in `iphone`, `email` and `xbox`
 
 Features = dict[str, float]
@@ -126,7 +127,7 @@ class Proposer:
             return np.zeros(len(words))
         related = self.guesser.related(self.guesser.rows_of(words), self.guesser.rows_of(context))  # [words, context]
         is_itself = np.array([[are_one_word(word, other) for other in context] for word in words])  # [words, context]
-        return np.where(is_itself, 0, related).max(axis=1)
+        return np.where(is_itself, 0, related).max(axis=1).clip(min=_LEAST_RELATED)
 
     def _described(self, typed: list[str]) -> Iterator[_Unknown]:
         if not typed:

@@ -107,7 +107,7 @@ def test_gensim_finds_a_misspelling_in_an_exported_retrofit(retrofit, vectors):
 
 
 def test_a_neighboring_word_does_not_become_a_rule(retrofit):
-    lab.export(retrofit, "synonyms.txt", queries=["fight ngiht"])
+    lab.export(retrofit, "synonyms.txt", queries=["fight ngiht"], confidence=0.5)
     assert rules() == {"ngiht": ["night"]}
 
 

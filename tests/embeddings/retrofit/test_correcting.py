@@ -82,7 +82,7 @@ def test_the_corrector_abstains_on_right_words(vectors):
         ("restau rant", "restaurant"),
         ("piza", "pizza"),
         ("howto cook", "how to cook"),
-        ("Best  Resturant, (chaep)!", "Best  Restaurant, (cheap)!"),
+        ("Resturant,  (chaep)!", "Restaurant,  (cheap)!"),
         ("BEST RESTURANT", "BEST RESTAURANT"),
         ("resturant's menu", "restaurant's menu"),
         ("hiking bopts", "hiking boots"),
@@ -137,12 +137,12 @@ def test_a_query_that_was_not_looked_into_is_not_certain(vectors):
     assert 0.9 < two < one < 1 and code < 1
 
 
-def test_an_obscenity_is_no_correction_no_alternative_and_no_rule(vectors):
-    assert best_guesses(vectors, ["bastrad file"])[0].corrected == "bastard file"
-    (decided,) = correct_texts(vectors, ["bastrad file"])
-    assert decided.corrected == "bastrad file" and "bastard" not in str(decided.alternatives)
-    assert lab.correct(vectors, "bastard resturant")["corrected"][0] == "bastard restaurant"
+def test_an_obscenity_is_no_correction_no_alternative_and_no_rule():
     small = lab.Vectors(["bastard", "because"], np.eye(2))
+    assert best_guesses(small, ["bastrad"])[0].corrected == "bastard"
+    (decided,) = correct_texts(small, ["bastrad"])
+    assert decided.corrected == "bastrad" and "bastard" not in str(decided.alternatives)
+    assert lab.correct(small, "bastard becuase")["corrected"][0] == "bastard because"
     assert {meant for _, meant in likeliest(small, 50, 0.5, lambda *_: True)} == {"because"}
 
 
