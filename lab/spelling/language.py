@@ -45,7 +45,7 @@ def folded(word: str, language: str) -> str:
     """The form under which `frequencies` lists a word: `strasse` for `Straße`, and `istanbul` for `İstanbul`."""
     from wordfreq.preprocess import preprocess_text
 
-    return with_plain_i(preprocess_text(word, language))
+    return with_plain_i(preprocess_text(word, language))  # type: ignore[arg-type]  # it takes a code too
 
 
 def spellings(listed: str, language: str) -> list[str]:
