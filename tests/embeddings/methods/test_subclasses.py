@@ -139,7 +139,7 @@ def test_mistakes_are_named(topic_file):
         lab.train(Counting(), topic_file, **SMALL)
     with pytest.warns(lab.LabWarning, match="Did you mean pair_loss"):
         in_a_cell("class Mine(lab.SkipGram):\n    def pairloss(self, scores, labels): ...")
-    with pytest.raises(lab.LabError, match="--alpha is a setting of moe, not of Hinge"):
+    with pytest.raises(lab.LabError, match="--alpha is a setting of moe, moe-contrastive, not of Hinge"):
         lab.train(Hinge(), topic_file, alpha=0.1)
     with pytest.raises(lab.LabError, match="no setting 'margn'"):
         Hinge(margn=2)
