@@ -14,11 +14,7 @@ from lab.readers import datasets
 from lab.storage.building import Job
 from lab.storage.runs import RESULT, Contents, Recipe
 from lab.thesis.additions import home_depot
-from lab.thesis.chapter5 import blend_gains
-from lab.thesis.chapter5 import lineup
-from lab.thesis.chapter5 import marketplace
-from lab.thesis.chapter5 import model_scores
-from lab.thesis.chapter5 import relevance
+from lab.thesis.chapter5 import blend_gains, lineup, marketplace, model_scores, relevance
 from lab.thesis.presets import PRESETS
 from lab.thesis.training import click_models as clicks
 

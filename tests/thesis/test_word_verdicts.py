@@ -15,7 +15,13 @@ from lab.readers.text.conllu import Sentence
 from lab.storage.building import Job
 from lab.storage.runs import Contents, Recipe
 from lab.thesis.chapter3 import other_languages, policy, sweeps, tuning
-from lab.thesis.chapter4 import misspelled_analogies, misspelled_similarity, neighborhood_validity, noisy_tagging
+from lab.thesis.chapter4 import (
+    corrupted,
+    misspelled_analogies,
+    misspelled_similarity,
+    neighborhood_validity,
+    noisy_tagging,
+)
 from lab.thesis.demo import typo_ranks
 from lab.thesis.presets import PRESETS, Chapter3, Language
 from lab.thesis.training import word_scores, word_vectors
@@ -76,9 +82,9 @@ def place(monkeypatch):
     monkeypatch.setattr(word_scores, "_read", benchmark)
     for module in (word_scores, typo_ranks, misspelled_similarity):
         monkeypatch.setattr(module, "from_run", vectors_of)
-    for module in (misspelled_similarity, misspelled_analogies, noisy_tagging):
+    for module in (corrupted, misspelled_analogies, noisy_tagging):
         monkeypatch.setattr(module, "held_out_errors", lambda: None)
-    for module in (misspelled_similarity, misspelled_analogies):
+    for module in (corrupted, misspelled_analogies):
         monkeypatch.setattr(module, "variants", lambda _, words, r, seed: [w + TYPO if r else w for w in words])
 
     def use(angles_of):
