@@ -12,6 +12,7 @@ _HOMES = {
     "lab.embeddings.api.training": ("train", "distill"),
     "lab.loading": ("load",),
     "lab.embeddings.api.querying": ("neighbors",),
+    "lab.embeddings.maps.api": ("map_vectors",),
     "lab.exporting": ("export",),
     "lab.embeddings.api.evaluating": ("evaluate",),
     "lab.embeddings.api.correcting": ("retrofit", "correct", "misspell", "misspell_text"),
