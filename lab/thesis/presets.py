@@ -60,8 +60,8 @@ class Chapter5:
 
 @dataclass(frozen=True)
 class Shop:
-    every: int = 1  # it sells one of so many of WordNet's products
-    queries: int = 600
+    every: int = 1  # it sells one of so many of the kinds in data/shop
+    queries: int = 300  # judged ones
 
 
 @dataclass(frozen=True)

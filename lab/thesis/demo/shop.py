@@ -1,109 +1,123 @@
-"""The demo's shop: WordNet's everyday things as a catalog, with queries and judgments that are generated from it.
+"""The demo's shop: what people buy today, as a catalog, with judged queries that are generated from it.
 
-A product's title is its first name, and its description is its definition. A query asks for a product by that name or
-by a synonym, which the catalog does not show, and every third query has a typo. The products of that name get grade 2,
-and their kinds (a loafer is a kind of shoe) grade 1. No person judged anything here.
+A language model wrote `data/shop`, which lists kinds of things and services. Each variant of a kind is a product of a
+made-up brand. The catalog shows a kind's tags, but not its paraphrase, so some queries can be answered only by their
+meaning. No person judged anything here.
 """
 
 import random
 import re
-from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
 import pandas as pd
 
+from lab.readers.files import table_checksum
 from lab.readers.lists.misspelling_lists import read_misspellings
-from lab.readers.text import wordnet
-from lab.readers.text.offensive import offensive_words
-from lab.readers.text.tokens import tokenize
+from lab.retrieval.files.catalogs import read_catalog
 from lab.retrieval.files.judgments import Judgments, read_judgments
 from lab.retrieval.jobs import IndexPlan, comparison_job, index_job
 from lab.spelling.error_model import ErrorModel
 from lab.storage.building import Job
+from lab.storage.paths import bundled
 from lab.thesis.demo.everyday_model import everyday_source
 from lab.thesis.presets import Preset
 
-VERSION = 1
+VERSION = 2
 NAME = "shop"
-NOTE = "The shop is WordNet's everyday things. Its queries, typos and grades are generated, and no person judged them."
+NOTE = "The shop is model-written. Its queries, typos and grades are generated, and no person judged them."
+EXAMPLE_QUERIES = ("runing sneakers", "wireles hedphones", "settee", "playstaion 5", "red dress", "plumer near me")
 
-# The shop sells all kinds of the things and foods whose first name is one of these.
-SOLD = (
-    *("clothing", "footwear", "jewelry", "bag", "baggage", "spectacles", "umbrella", "timepiece", "toiletry"),
-    *("furniture", "furnishing", "bedclothes", "lamp", "tableware", "kitchen utensil", "home appliance", "towel"),
-    *("computer", "electronic equipment", "electronic device", "camera", "receiving system", "battery", "earphone"),
-    *("tool", "fastener", "cleaning implement", "writing implement", "ladder", "tent", "plumbing fixture"),
-    *("sports equipment", "game equipment", "plaything", "musical instrument", "bicycle", "motorcycle", "car"),
-    *("baked goods", "edible fruit", "vegetable", "cheese", "dish", "dessert", "candy", "beverage", "condiment"),
-)
-NOT_SOLD = ("weapon", "drug", "alcohol", "undergarment")
-_UNFIT = re.compile(r"weapon|ammunition|pistol|alcoholic|sexual|tortur|punish|slaughter")
-_THINGS = ("06", "13")  # WordNet's files of artifacts and of foods
+_SMALL_WORDS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "with", "ft", "lb", "oz", "ml", "mm"}
+_SHORTEST_MISSPELLED = 4  # letters
 
 
 @cache
-def _products(every: int) -> list[wordnet.Synset]:
-    things = [synset for synset in wordnet.synsets("n") if synset.file in _THINGS]
-    kinds = defaultdict(list)
-    for synset in things:
-        for hypernym in synset.hypernyms:
-            kinds[hypernym].append(synset.offset)
+def _all_kinds() -> pd.DataFrame:
+    folder = bundled("data") / "shop"
+    listed = pd.read_csv(folder / "kinds.csv", keep_default_na=False)
+    return listed.merge(pd.read_csv(folder / "brands.csv"), on="department", how="left")
 
-    def below(offsets: list[str]) -> set[str]:
-        return set(offsets).union(*(below(kinds[offset]) for offset in offsets))
 
-    def named(names: tuple[str, ...]) -> list[str]:
-        return [synset.offset for synset in things if synset.lemmas[0] in names]
+def kinds(preset: Preset) -> pd.DataFrame:
+    """One row for each kind of thing that the shop sells. `data/README.md` explains the columns."""
+    return _all_kinds()[:: preset.shop.every].reset_index(drop=True)
 
-    def is_fit(synset: wordnet.Synset) -> bool:
-        text = " ".join([*synset.lemmas, synset.gloss])
-        return not _UNFIT.search(text) and offensive_words().isdisjoint(tokenize(text))
 
-    sold = below(named(SOLD)) - below(named(NOT_SOLD))
-    return [synset for synset in things if synset.offset in sold and is_fit(synset)][::every]
+def _products(preset: Preset) -> pd.DataFrame:
+    """A kind's row for each of its variants, with an `id`, a `brand`, and a `name` such as `red midi dress`."""
+    listed = kinds(preset)
+    products = listed.assign(variant=listed["variants"].str.split(";")).explode("variant", ignore_index=True)
+    names = []
+    brands = []
+    for number, product in enumerate(products.itertuples()):
+        names.append(product.variant.replace("~", product.kind))
+        of_department = product.brands.split(";")
+        brands.append(of_department[number % len(of_department)])
+    return products.assign(id=[f"P{1001 + number}" for number in products.index], name=names, brand=brands)
+
+
+def _title_case(name: str) -> str:
+    """A word that has a capital already, such as `mAh`, stays as it is."""
+    words = name.split()
+    return " ".join(word.capitalize() if word.islower() and word not in _SMALL_WORDS else word for word in words)
 
 
 def catalog(preset: Preset) -> pd.DataFrame:
-    rows = [
-        (product.offset, product.lemmas[0], product.gloss.split('; "')[0])  # without its examples
-        for product in _products(preset.shop.every)
-    ]
-    return pd.DataFrame(rows, columns=["id", "title", "description"])
+    """One row a product: `id`, `title`, `description`, `brand`, `department`, `category` (its kind) and `tags`."""
+    products = _products(preset)
+    return products.assign(
+        title=products["brand"] + " " + products["name"].map(_title_case),
+        category=products["kind"],
+        tags=products["tags"].str.replace(";", ", "),
+    )[["id", "title", "description", "brand", "department", "category", "tags"]]
 
 
 def judgments(preset: Preset) -> pd.DataFrame:
-    products = _products(preset.shop.every)
-    documents = catalog(preset)
-    known = set(tokenize(" ".join(documents["title"] + " " + documents["description"])))
-    by_name = defaultdict(list)
-    kinds = defaultdict(list)
-    for product in products:
-        for name in product.lemmas:
-            if known.issuperset(tokenize(name)) and len(name) > 3:  # so that only a typo makes a query misspelled
-                by_name[name.lower()].append(product.offset)
-        for hypernym in product.hypernyms:
-            kinds[hypernym].append(product.offset)
-
+    """`query`, `id` and `relevance`. Each query asks for another kind, and every third one has a typo."""
     rng = random.Random(1)
     errors = ErrorModel(read_misspellings("codespell-test").itertuples(index=False))
+    by_kind = [products for _, products in _products(preset).groupby("kind")]
     rows = []
-    for number, name in enumerate(rng.sample(sorted(by_name), preset.shop.queries)):
-        longest = max(name.split(), key=len)
-        query = name if number % 3 else name.replace(longest, errors.misspell(longest, 1, rng)[0])
-        grades = {kind: 1 for offset in by_name[name] for kind in kinds[offset]} | dict.fromkeys(by_name[name], 2)
-        rows += [(query, offset, grade) for offset, grade in grades.items()]
+    for number, products in enumerate(rng.sample(by_kind, preset.shop.queries)):
+        query, grades = rng.choice(_ways_to_ask(products, rng))
+        query = query.lower()
+        longest = max(re.findall("[a-z]+", query), key=len)
+        if number % 3 == 0 and len(longest) >= _SHORTEST_MISSPELLED:
+            query = query.replace(longest, errors.misspell(longest, 1, rng)[0])
+        rows += [(query, product, grade) for product, grade in grades.items()]
     return pd.DataFrame(rows, columns=["query", "id", "relevance"])
 
 
+def _ways_to_ask(products: pd.DataFrame, rng: random.Random) -> list[tuple[str, dict[str, int]]]:
+    """Queries for one kind's products, each with its grades: 2 for what it asks for, and 1 for another variant."""
+    one = products.iloc[rng.randrange(len(products))]
+    whole_kind = dict.fromkeys(products["id"], 2)
+    one_variant = dict.fromkeys(products["id"], 1) | {one["id"]: 2}
+    one_brand = dict.fromkeys(products.loc[products["brand"] == one["brand"], "id"], 2)
+    return [
+        (one["kind"], whole_kind),
+        (one["paraphrase"], whole_kind),
+        (one["name"].replace(",", ""), one_variant),
+        (f"{one['brand']} {one['paraphrase']}", one_brand),
+    ]
+
+
 def index_plan(preset: Preset) -> IndexPlan:
+    @cache
     def documents() -> pd.DataFrame:
-        return catalog(preset).assign(attributes="")
+        return read_catalog(catalog(preset))
 
     def judged() -> Judgments:
         return Judgments(read_judgments(judgments(preset), documents()).table, [NOTE])
 
-    return IndexPlan(NAME, {"shop": f"{VERSION} {preset.shop}"}, documents, judged, everyday_source(preset))
+    identity = {"shop": f"{VERSION} {preset.shop}", "kinds": _checksum()}
+    return IndexPlan(NAME, identity, documents, judged, everyday_source(preset))
+
+
+@cache
+def _checksum() -> str:
+    return table_checksum(_all_kinds())
 
 
 def shop_index(preset: Preset) -> Job:
