@@ -37,6 +37,7 @@ def train(
     corpus: Annotated[list[str], Argument(help="Text files, folders of them, `demo`, or a corpus of `lab data`.")],
     out: RunOut = None,
     column: Annotated[str | None, Option(help="The corpus is a table, with the text in this column.")] = None,
+    phrases: Annotated[bool, Option("--phrases", help="Join words that belong together, such as blu_ray.")] = False,
     dim: Annotated[int | None, setting("Dimensions.", Training.dim)] = None,
     window: Annotated[int | None, setting("Largest context offset.", Training.window)] = None,
     negatives: Annotated[int | None, setting("Negatives for each context.", Training.negatives)] = None,

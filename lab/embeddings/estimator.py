@@ -22,13 +22,18 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
     """Each text becomes the mean of its words' unit vectors, or zeros if none of its words has one.
 
     The vectors are those of `model`, a run or a vector file. Without one, `fit` trains `method` on the
-    texts, with `settings` as in `lab.train`.
+    texts, with `settings` as in `lab.train`. With `weighted`, a text becomes what `Vectors.encode` gives: a unit
+    vector in which rare words count more, with a warning that says how many words the vocabulary lacks.
     """
 
     def __init__(
-        self, model: Model | None = None, method: str = "subword", settings: dict[str, Any] | None = None
+        self,
+        model: Model | None = None,
+        method: str = "subword",
+        settings: dict[str, Any] | None = None,
+        weighted: bool = False,
     ) -> None:
-        self.model, self.method, self.settings = model, method, settings
+        self.model, self.method, self.settings, self.weighted = model, method, settings, weighted
 
     def fit(self, X: Iterable[str], y: object = None) -> Self:
         texts = checked_texts(X)
@@ -39,8 +44,9 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
             raise LabError("`settings` must be a dict, such as {'dim': 50}.")
         options = dict(self.settings or {})
         resources = Resources.choose(options.pop("threads", None), options.pop("device", "cpu"))
+        phrases = options.pop("phrases", False)
         chosen = methods.configure(self.method, **options)
-        job = vectors_job(in_memory(texts), chosen, resources, options.get("misspellings"))
+        job = vectors_job(in_memory(texts), chosen, resources, options.get("misspellings"), phrases=phrases)
         self.vectors_ = from_run(job.build())
         return self
 
@@ -50,7 +56,8 @@ class TextEmbedder(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
         check_is_fitted(self)
-        return self.vectors_.mean_vectors(X)
+        texts = checked_texts(X)  # `encode` would take one string for one text
+        return self.vectors_.encode(texts) if self.weighted else self.vectors_.mean_vectors(texts)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -4,6 +4,7 @@ import secrets
 
 import pandas as pd
 
+from lab.embeddings.corpus import collocations
 from lab.embeddings.corpus.cache import encoded
 from lab.embeddings.corpus.encoding import Corpus
 from lab.embeddings.engine.choice import choose_engine
@@ -34,7 +35,12 @@ def vectors_job(
     misspellings: WordList | None = None,
     cluster: Cluster | None = None,
     engine: str | None = None,
+    phrases: bool = False,
 ) -> Job:
+    if not isinstance(phrases, bool):
+        raise LabError(f"`phrases` is True or False, and not {phrases!r:.40}.")
+    if phrases:
+        source = collocations.with_phrases(source, method.training.min_count)
     engine = choose_engine(method, resources.device, engine)
     inputs = {"corpus": source.checksum, "engine": engine} | resources.inputs
     code = code_checksum(method)
@@ -44,9 +50,9 @@ def vectors_job(
         real_pairs = read_misspellings(DEFAULT_MISSPELLINGS if misspellings is None else misspellings)
         inputs["misspellings"] = table_checksum(real_pairs)
     settings = method.settings()
-    name = f"{source.name}-{method.name}" + ("-cbow" if settings.get("cbow") else "")
+    name = f"{source.name}-{method.name}" + ("-cbow" if settings.get("cbow") else "") + ("-phrases" if phrases else "")
     recipe = Recipe(name, VECTORS, method.name, method.version, settings, inputs)
-    return Job(recipe, lambda: _build(name, source, method, engine, resources, real_pairs, cluster))
+    return Job(recipe, lambda: _build(name, source, method, engine, resources, real_pairs, cluster, phrases))
 
 
 def _build(
@@ -57,6 +63,7 @@ def _build(
     resources: Resources,
     real_pairs: pd.DataFrame | None,
     cluster: Cluster | None,
+    phrases: bool,
 ) -> Contents:
     with bar(name) as progress:
         progress(0, "reading the corpus")
@@ -74,6 +81,9 @@ def _build(
         trained = _train(method, engine, corpus, generated, resources, progress, cluster)
         progress(1, f"{len(corpus.words):,} words")
 
+    trained.vectors.has_phrases = phrases
+    if phrases and not trained.vectors.phrases:
+        warn(f"No words of {source.name} stand together often enough to be a phrase.")
     contents = to_contents(trained.vectors)
     contents.arrays["outputs"] = trained.outputs
     contents.facts |= {"title": method.title, "corpus": source.name, "tokens": len(corpus.tokens), **vars(resources)}

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import uuid
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass
@@ -18,16 +19,19 @@ from scipy import sparse
 
 from lab.checks import check_range
 from lab.embeddings.ngrams import ngram_rows
+from lab.embeddings.phrases import JOINER, PhraseJoiner, words_of
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.retrofit.speller import LAYERS, Speller
 from lab.embeddings.settings import Subwords
 from lab.embeddings.vector_checks import checked_counts, checked_matrix, checked_texts, checked_words, zipf_counts
-from lab.errors import LabError, UnknownWordError
+from lab.errors import LabError, UnknownWordError, warn
 from lab.plotting.summaries import summary_html
 from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize, tokenize, with_plain_i
 from lab.storage.runs import SEARCH_INDEX, Contents, Run, reading
 
 Status = Literal["known", "composed", "unknown"]
+
+HALF_WEIGHT = 1e-3  # A word that makes up this share of the corpus counts half as much in a text as a rare one.
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -41,7 +45,8 @@ class Vectors:
 
     `matrix` is a list of rows, an array, a DataFrame or a tensor. `counts` say how often each word occurs.
     Without them, `has_counts` is false, and `counts` is an estimate from the words' order, which is never exported.
-    With n-grams or a speller, other spellings have vectors too.
+    With n-grams or a speller, other spellings have vectors too. If it `has_phrases`, a text's `blu ray` is read as
+    the entry `blu_ray`.
 
     It answers as gensim's `KeyedVectors` do: `v["cat"]`, `"cat" in v`, `len(v)`, `v.most_similar("cat")`.
     """
@@ -57,6 +62,7 @@ class Vectors:
         counts: ArrayLike | None = None,
         ngrams: tuple[Subwords, np.ndarray] | None = None,
         speller: Callable[[Sequence[str]], np.ndarray] | None = None,
+        has_phrases: bool = False,
     ) -> None:
         self.words = checked_words(words)
         self.matrix = checked_matrix(matrix, self.words)  # [words, dim], n-grams included
@@ -64,12 +70,17 @@ class Vectors:
         self.counts = checked_counts(counts, self.words) if self.has_counts else zipf_counts(len(self.words))
         self.ngrams = ngrams  # how they are cut and hashed, and their [buckets, dim] table
         self.speller = speller  # in place of n-grams: any other way from spellings to vectors
+        self.has_phrases = has_phrases
         self.key_to_index = {word: row for row, word in enumerate(self.words)}
 
     def __repr__(self) -> str:
         return f"<Vectors: {len(self):,} words, {self.vector_size} dimensions>"
 
     def _repr_html_(self) -> str:
+        return summary_html("Word vectors", self.facts(), hint="v[word], v.most_similar(word), v.encode(texts)")
+
+    def facts(self) -> dict[str, object]:
+        """What a summary says of them."""
         out_of_vocabulary = "have no vector"
         if self.speller:
             out_of_vocabulary = "get a vector from their spelling, near the words that they may stand for"
@@ -80,11 +91,11 @@ class Vectors:
             "Corpus": self.corpus,
             "Size": f"{len(self):,} words, {self.vector_size} dimensions",
             "First words": ", ".join(self.words[:8]),
+            "Phrases": self.phrases and f"{len(self.phrases):,}, such as {', '.join(self.phrases[:5])}",
             "Other words": out_of_vocabulary,
             "Run": self.path,
         }
-        known_facts = {name: fact for name, fact in facts.items() if fact}
-        return summary_html("Word vectors", known_facts, hint="v[word], v.most_similar(word), v.encode(texts)")
+        return {name: fact for name, fact in facts.items() if fact}
 
     def __len__(self) -> int:
         return len(self.words)
@@ -109,6 +120,11 @@ class Vectors:
     @property
     def vector_size(self) -> int:
         return self.matrix.shape[1]
+
+    @property
+    def phrases(self) -> list[str]:
+        """The most frequent first."""
+        return list(self._joiner.ranks) if self.has_phrases else []
 
     def similarity(self, first: str, second: str) -> float:
         """The cosine of two words."""
@@ -135,33 +151,84 @@ class Vectors:
             raise LabError(f"A vector has {self.vector_size} numbers here, and this has the shape {list(term.shape)}.")
         return term.astype(np.float32)
 
-    def encode(self, texts: str | Iterable[str]) -> np.ndarray:
-        """[texts, dim] A float32 unit vector for each text, or [dim] for one string. See `mean_vectors`."""
+    def encode(self, texts: str | Iterable[str], weighted: bool = True) -> np.ndarray:
+        """[texts, dim] A float32 unit vector for each text, or [dim] for one string. It is zeros if no word has one.
+
+        A rare word counts more than a frequent one, unless `weighted` is off. A `LabWarning` says how many of the
+        words are not in the vocabulary.
+        """
         if isinstance(texts, str):
-            return self.encode([texts])[0]
-        return unit(self.mean_vectors(texts))
+            return self.encode([texts], weighted)[0]
+        tokens = self._tokens(texts)
+        self._warn_of_other_words(tokens)
+        return unit(self._means(tokens, weighted))
 
     def mean_vectors(self, texts: Iterable[str]) -> np.ndarray:
         """[texts, dim] The mean of each text's words' unit vectors, or zeros if none of its words has a vector."""
+        return self._means(self._tokens(texts), weighted=False)
+
+    def weights(self, words: Sequence[str]) -> np.ndarray:
+        """[words] Smooth inverse frequency (Arora, Liang and Ma, 2017): a / (a + the word's share of the corpus)."""
+        counts = np.array([0 if (row := self.row(word)) is None else self.counts[row] for word in words])
+        shares = counts / self.counts.sum()
+        return (HALF_WEIGHT / (HALF_WEIGHT + shares)).astype(np.float32)
+
+    def _tokens(self, texts: Iterable[str]) -> list[list[str]]:
         tokens = [tokenize(text) if isinstance(text, str) else text for text in checked_texts(texts)]
-        ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
-        table = unit(self.lookup(words.tolist()))  # [words, dim]
-        has_vector = table.any(axis=1).astype(np.float32)  # [words]
+        return [self._joiner(words) for words in tokens] if self.has_phrases else tokens
+
+    def _means(self, tokens: list[list[str]], weighted: bool) -> np.ndarray:
+        ids, distinct = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
+        words = distinct.tolist()
+        table = unit(self.lookup(words))  # [words, dim]
+        weights = table.any(axis=1).astype(np.float32)  # [words] 0 for a word without a vector
+        if weighted:
+            weights *= self.weights(words)
         edges = np.cumsum([0, *map(len, tokens)])
-        counts = sparse.csr_array((has_vector[ids], ids, edges), (len(tokens), len(words)))  # [texts, words]
-        return counts @ table / np.maximum(counts.sum(axis=1), 1)[:, None]
+        by_text = sparse.csr_array((weights[ids], ids, edges), (len(tokens), len(words)))  # [texts, words]
+        totals = by_text.sum(axis=1)  # [texts]
+        return by_text @ table / np.where(totals > 0, totals, 1)[:, None]
+
+    def _warn_of_other_words(self, tokens: list[list[str]]) -> None:
+        counts = Counter(word for text in tokens for word in text)
+        by_status: dict[str, Counter[str]] = defaultdict(Counter)
+        for word, count in counts.items():
+            by_status[self.status(word)][word] = count
+        fates = {"composed": "composed from the spelling", "unknown": "unknown and left out"}
+        said = [
+            f"{words.total():,} {fate} (such as {words.most_common(1)[0][0][:MAX_WORD_LENGTH]!r})"
+            for status, fate in fates.items()
+            if (words := by_status[status])
+        ]
+        if said:
+            lacking = counts.total() - by_status["known"].total()
+            warn(f"The vocabulary lacks {lacking:,} of the {counts.total():,} words: {' and '.join(said)}.")
 
     def status(self, word: str) -> Status:
-        """`known`: in the vocabulary. `composed`: made from its spelling. `unknown`: no vector."""
+        """`known`: in the vocabulary. `composed`: made from its parts or its spelling. `unknown`: no vector."""
         if self.row(word) is not None:
             return "known"
+        if parts := self.parts(word):
+            return "composed" if any(part in self for part in parts) else "unknown"
+        return "composed" if self._can_spell(word) else "unknown"
+
+    def parts(self, word: str) -> list[str]:
+        """What a word with a hyphen or a space is composed from: `blu_ray` and `player` for `Blu-ray player`.
+
+        It is empty for a single word and for a known one. It is empty too if the model's n-grams were trained on such
+        spellings, as those of fastText's published files were on hyphens.
+        """
+        words = words_of(word)
+        if not words or self.row(word) is not None:
+            return []
+        if self.ngrams and not self.has_phrases and self._alphabet.issuperset(normalize(word)):
+            return []
+        return self._joiner(words) if self.has_phrases else words
+
+    def _can_spell(self, word: str) -> bool:
         word = normalize(word)
         shortest = self.ngrams[0].min_n - 2 if self.ngrams else 1 if self.speller else np.inf
-        return (
-            "composed"
-            if shortest <= len(word) <= MAX_WORD_LENGTH and not self._alphabet.isdisjoint(word)
-            else "unknown"
-        )
+        return shortest <= len(word) <= MAX_WORD_LENGTH and not self._alphabet.isdisjoint(word)
 
     def vector(self, word: str) -> np.ndarray:
         """The word's vector. Raises a KeyError for an unknown word."""
@@ -179,7 +246,8 @@ class Vectors:
     ) -> pd.DataFrame:
         """As `neighbors`, for any vector. `allowed` is a mask over the vocabulary."""
         similarity = self.similarities(vector[None])[0]
-        similarity[[row for word in without if (row := self.row(word)) is not None]] = -np.inf
+        left_out = [entry for word in without for entry in self.parts(word) or [word]]
+        similarity[[row for word in left_out if (row := self.row(word)) is not None]] = -np.inf
         if allowed is not None:
             similarity[~allowed] = -np.inf
         rows = np.argpartition(-similarity, min(k, len(similarity)) - 1)[:k]
@@ -188,6 +256,8 @@ class Vectors:
         return pd.DataFrame({"word": [self.words[i] for i in rows], "similarity": similarity[rows].astype(float)})
 
     def why_unknown(self, word: str) -> str:
+        if self.parts(word):
+            return "none of its parts has a vector"
         if self.ngrams is None and self.speller is None:
             tagged = self._with_tag(word)
             if tagged:
@@ -204,32 +274,50 @@ class Vectors:
         return next((entry for entry in self.words if plain and plain in entry and tagged.fullmatch(entry)), None)
 
     def row(self, word: str) -> int | None:
-        """Of the word as it is written, or else in lower case, or else with the capitals that the vocabulary has."""
+        """Of the word as it is written, or else in lower case, or else with the capitals that the vocabulary has.
+
+        `Blu-ray` and `blu ray` find `blu_ray`. So does `blu`, if training saw it only inside that phrase.
+        """
         if not isinstance(word, str):
             raise LabError(f"A word is a string, and this is {word!r:.60}.")
         if word in self.key_to_index:
             return self.key_to_index[word]
         lower = normalize(word)
         turkish_lower = normalize(word.replace("I", "ı"))
-        for spelling in (lower, with_plain_i(lower), with_plain_i(turkish_lower)):
+        spellings = [lower, with_plain_i(lower), with_plain_i(turkish_lower)]
+        if words := words_of(lower):
+            spellings.append(JOINER.join(words))
+        if self.has_phrases and lower in self._joiner.by_word:
+            spellings.append(self._joiner.by_word[lower])
+        for spelling in spellings:
             row = self.key_to_index.get(spelling, self._rows_with_capitals.get(spelling))
             if row is not None:
                 return row
         return None
 
-    def lookup(self, words: Sequence[str]) -> np.ndarray:
-        """Many vectors at once. Unknown words get zeros, which `similarities` matches with nothing."""
+    def lookup(self, words: Sequence[str], from_parts: bool = True) -> np.ndarray:
+        """Many vectors at once. Unknown words get zeros, which `similarities` matches with nothing.
+
+        Benchmarks turn `from_parts` off, and so ask about `e-mail` as one spelling, as published scores do.
+        """
         if isinstance(words, str) or not isinstance(words, Iterable):
             raise LabError(f"`lookup` takes a list of words, and this is {words!r:.60}.")
+        words = list(words)
         found = np.zeros((len(words), self.vector_size), dtype=np.float32)
         known = {i: row for i, word in enumerate(words) if (row := self.row(word)) is not None}
         found[list(known)] = self.matrix[list(known.values())]
-        composed = [i for i, word in enumerate(words) if self.status(word) == "composed"]
-        spellings = [normalize(words[i]) for i in composed]
-        if composed and self.speller:
-            found[composed] = self.speller(spellings)
-        elif composed and self.ngrams:
-            found[composed] = ngram_rows(spellings, self.ngrams[0]).means(self.ngrams[1])
+
+        others = [i for i in range(len(words)) if i not in known]
+        split = {i: parts for i in others if from_parts and (parts := self.parts(words[i]))}
+        if split:
+            found[list(split)] = self._means(list(split.values()), weighted=False)
+
+        spelled = [i for i in others if i not in split and self._can_spell(words[i])]
+        spellings = [normalize(words[i]) for i in spelled]
+        if spelled and self.speller:
+            found[spelled] = self.speller(spellings)
+        elif spelled and self.ngrams:
+            found[spelled] = ngram_rows(spellings, self.ngrams[0]).means(self.ngrams[1])
         return found
 
     def similarities(self, queries: np.ndarray) -> np.ndarray:
@@ -263,6 +351,10 @@ class Vectors:
         return rows
 
     @cached_property
+    def _joiner(self) -> PhraseJoiner:
+        return PhraseJoiner(self.words)
+
+    @cached_property
     def _alphabet(self) -> frozenset[str]:
         return frozenset("".join(self.words).lower())
 
@@ -290,6 +382,8 @@ def to_contents(vectors: Vectors) -> Contents:
         tables={"vocabulary": pd.DataFrame({"word": vectors.words, "count": vectors.counts})},
         facts={"words": len(vectors.words)},
     )
+    if vectors.has_phrases:
+        contents.facts["phrases"] = len(vectors.phrases)
     if vectors.ngrams is not None:
         subwords, contents.arrays["ngrams"] = vectors.ngrams
         contents.facts["subwords"] = asdict(subwords)
@@ -337,7 +431,7 @@ def from_run(run: Run | Contents, for_correcting: bool = False) -> Vectors:
         if len(matrix) != len(vocabulary) or (ngrams and ngrams[1].shape != (ngrams[0].buckets, matrix.shape[1])):
             raise ValueError("its tables and arrays differ in size")
         is_estimate = np.array_equal(counts, zipf_counts(len(words)))  # a run of vectors that came without counts
-        vectors = Vectors(words, matrix, None if is_estimate else counts, ngrams, speller)
+        vectors = Vectors(words, matrix, None if is_estimate else counts, ngrams, speller, "phrases" in run.facts)
     vectors.method = run.facts.get("title")
     vectors.corpus = run.facts.get("corpus")
     if isinstance(run, Run):

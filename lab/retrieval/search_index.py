@@ -66,7 +66,7 @@ class SearchIndex:
     def encode(self, texts: str | Iterable[str]) -> np.ndarray:
         """[texts, dim] A float32 unit vector for each text as a query, or [dim] for one string."""
         if self.index.towers is None:
-            return self.index.pretrained.vectors.encode(texts)
+            return self.index.pretrained.vectors.encode(texts, weighted=False)
         if isinstance(texts, str):
             return self.encode([texts])[0]
         return self.index.towers.encode(_checked_texts(texts))

@@ -102,10 +102,26 @@ def test_a_word_that_ngrams_compose_is_in_the_vectors_and_not_in_their_vocabular
 
 def test_encode_gives_a_unit_vector_a_text():
     vectors = Vectors(["red", "sofa"], [[3, 0], [0, 0.5]])
-    encoded = vectors.encode(["Red sofa!", "sofa zune", "zune", None])
+    with pytest.warns(lab.LabWarning, match=r"lacks 2 of the 5 words: 2 unknown and left out \(such as 'zune'\)"):
+        encoded = vectors.encode(["Red sofa!", "sofa zune", "zune", None], weighted=False)
     assert encoded.dtype == np.float32
     assert encoded == pytest.approx(np.array([[0.5**0.5, 0.5**0.5], [0, 1], [0, 0], [0, 0]]))
     assert vectors.encode("red").tolist() == [1, 0] and vectors.encode([]).shape == (0, 2)
+
+
+@pytest.mark.filterwarnings("error")
+def test_encode_weights_rare_words_up_and_the_embedder_does_if_asked():
+    vectors = Vectors(["the", "red", "sofa"], np.eye(3), counts=[996, 3, 1])  # weights of 1/997, 1/4 and 1/2
+    weighted = np.array([1 / 997, 1 / 4, 1 / 2])
+    expected = weighted / np.linalg.norm(weighted)
+    assert vectors.encode("the red sofa") == pytest.approx(expected)
+    assert lab.TextEmbedder(vectors, weighted=True).fit_transform(["the red sofa"])[0] == pytest.approx(expected)
+    assert lab.TextEmbedder(vectors).fit_transform(["the red sofa zune"])[0] == pytest.approx([1 / 3] * 3)
+
+
+def test_encode_counts_the_words_that_it_composed_apart(topic_run):
+    with pytest.warns(lab.LabWarning, match=r"lacks 3 of the 4 words: 2 composed .*'gitar'.* and 1 unknown"):
+        lab.load(topic_run).encode(["gitar drum", "gitar 日本"])
 
 
 def test_vectors_know_their_run_and_show_themselves(topic_run):

@@ -35,7 +35,7 @@ def load_vectors(path: Model, *, words: int | None = None, for_correcting: bool 
     if words is None:
         return whole
     counts = whole.counts[:words] if whole.has_counts else None
-    first = Vectors(whole.words[:words], whole.matrix[:words], counts, whole.ngrams, whole.speller)
+    first = Vectors(whole.words[:words], whole.matrix[:words], counts, whole.ngrams, whole.speller, whole.has_phrases)
     first.path, first.method, first.corpus = whole.path, whole.method, whole.corpus
     return first
 

@@ -26,6 +26,7 @@ def train(
     device: str = "cpu",
     engine: str | None = None,
     misspellings: WordList | None = None,
+    phrases: bool = False,
     **settings: Any,
 ) -> Path:
     """Train vectors and return the run's folder. `settings` are `lab train`'s options: `min_count=2`.
@@ -33,6 +34,7 @@ def train(
     `method` is a name, or an instance of `lab.SkipGram` or of a subclass, such as one of your own.
     `corpus` is paths or names, an iterable of texts or of lists of words, or tables with the text in `column`.
     `engine` is "compiled", the default for the built-in methods on a CPU, or "torch", which runs the method's class.
+    With `phrases`, words that belong together become one entry, such as `blu_ray`.
     Without `out`, the run goes under the lab's home, and an equal one already there is reused.
     A class of your own trains every time.
     """
@@ -40,7 +42,8 @@ def train(
     if "gensim" in chosen.engines and launched():
         raise LabError(f"gensim's {chosen.name} trains in one process. Leave out torchrun, or use a torch method.")
     resources = Resources.choose(threads, device)
-    plan = partial(vectors_job, find_corpus(corpus, column), chosen, resources, misspellings, engine=engine)
+    source = find_corpus(corpus, column)
+    plan = partial(vectors_job, source, chosen, resources, misspellings, engine=engine, phrases=phrases)
     return run_together(plan, out, device)
 
 

@@ -46,7 +46,7 @@ def answers(vectors: Vectors, questions: pd.DataFrame) -> np.ndarray:
         words = rows[batch].astype(int)  # [batch, 3]
         a, b, c = unit(vectors.matrix[words.T])  # each [batch, dim]
         if "typed" in questions:
-            a = unit(vectors.lookup(questions["typed"].iloc[batch].tolist()))
+            a = unit(vectors.lookup(questions["typed"].iloc[batch].tolist(), from_parts=False))
         scores = vectors.similarities(b - a + c)  # [batch, words]
         np.put_along_axis(scores, words, -np.inf, axis=1)
         best = [max(accepted[i], key=found.__getitem__) for i, found in zip(batch, scores, strict=True)]

@@ -27,7 +27,7 @@ def rank_corrections(vectors: Vectors, pairs: pd.DataFrame) -> pd.DataFrame:
     """`pairs` with a `verdict`, and for the usable ones how many words rank `above` the correction or are `tied`."""
     ranks = _judge(vectors, pairs)
     for batch in vectors.batches(np.flatnonzero(ranks["verdict"] == USABLE)):
-        scores = vectors.similarities(vectors.lookup(ranks["misspelling"].iloc[batch].tolist()))
+        scores = vectors.similarities(vectors.lookup(ranks["misspelling"].iloc[batch].tolist(), from_parts=False))
         _record(ranks, batch, scores, vectors)
     return ranks
 

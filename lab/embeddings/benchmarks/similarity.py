@@ -11,8 +11,8 @@ from lab.embeddings.vectors import Vectors, unit
 
 def cosines(vectors: Vectors, pairs: pd.DataFrame) -> np.ndarray:
     """NaN for a pair with an unknown word."""
-    first = unit(vectors.lookup(pairs["first"].tolist()))  # [pairs, dim]
-    second = unit(vectors.lookup(pairs["second"].tolist()))  # [pairs, dim]
+    first = unit(vectors.lookup(pairs["first"].tolist(), from_parts=False))  # [pairs, dim]
+    second = unit(vectors.lookup(pairs["second"].tolist(), from_parts=False))  # [pairs, dim]
     known = first.any(axis=1) & second.any(axis=1)
     return np.where(known, (first * second).sum(axis=1), np.nan)
 

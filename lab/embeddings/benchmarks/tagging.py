@@ -124,7 +124,8 @@ def _shape(word: str) -> int:
 def _batches(vectors: Vectors, sentences: Sequence[Sentence]) -> list[tuple[list[int], torch.Tensor, torch.Tensor]]:
     """Sentences of equal length, so that nothing is padded: their numbers, word vectors and shapes."""
     rows = {word: row for row, word in enumerate(dict.fromkeys(w for s in sentences for w in s.words))}
-    table = torch.from_numpy(unit(vectors.lookup(list(rows))) * np.float32(vectors.matrix.shape[1] ** 0.5))
+    found = vectors.lookup(list(rows), from_parts=False)
+    table = torch.from_numpy(unit(found) * np.float32(vectors.matrix.shape[1] ** 0.5))
     shapes = torch.tensor([_shape(word) for word in rows])
     lengths = np.array([len(sentence.words) for sentence in sentences])
     batches = []

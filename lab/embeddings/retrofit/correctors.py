@@ -8,6 +8,7 @@ import pandas as pd
 
 from lab.embeddings.chance import center_and_spread
 from lab.embeddings.jobs import DEFAULT_MISSPELLINGS
+from lab.embeddings.phrases import JOINER
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.vectors import Vectors, unit
 from lab.readers.files import table_checksum
@@ -54,7 +55,8 @@ def corrector_of(vectors: Vectors) -> Corrector:
 
 def guesser_of(vectors: Vectors) -> QueryGuesser:
     if vectors not in _guessers:
-        known = frozenset(word.lower() for word in vectors.words)
+        known = {word.lower() for word in vectors.words}
+        known |= {word for phrase in vectors.phrases for word in phrase.split(JOINER)}  # `blu` is no typo of `blue`
         _guessers[vectors] = QueryGuesser(corrector_of(vectors), known.__contains__, relatedness(vectors.matrix))
     return _guessers[vectors]
 

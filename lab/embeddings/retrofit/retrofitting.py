@@ -62,7 +62,7 @@ def with_attention(vectors: Vectors, real_pairs: pd.DataFrame) -> Vectors:
         WEIGHTS,
         vectors.speller.ngrams if isinstance(vectors.speller, Attention) else vectors.ngrams,
     )
-    return Vectors(vectors.words, vectors.matrix, vectors.counts, speller=attention)
+    return Vectors(vectors.words, vectors.matrix, vectors.counts, speller=attention, has_phrases=vectors.has_phrases)
 
 
 def _with_neural_speller(
@@ -72,7 +72,8 @@ def _with_neural_speller(
 
     errors = error_model.ErrorModel(real_pairs.itertuples(index=False))
     speller, drawn = Retrofitter(vectors, errors, settings).train(resources.threads, progress)
-    contents = to_contents(Vectors(vectors.words, vectors.matrix, vectors.counts, speller=speller))
+    spelled = Vectors(vectors.words, vectors.matrix, vectors.counts, speller=speller, has_phrases=vectors.has_phrases)
+    contents = to_contents(spelled)
     contents.arrays["drawn"] = drawn
     contents.facts |= vars(resources)
     return contents
