@@ -6,6 +6,10 @@ These names are the public interface. Each loads on first use, so importing `lab
 from importlib import import_module
 from typing import Any
 
+from lab.runtime.threads import let_threads_sleep
+
+let_threads_sleep()
+
 _HOMES = {
     "lab.errors": ("LabError", "LabWarning"),
     "lab.embeddings.vectors": ("Vectors",),

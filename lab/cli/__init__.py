@@ -1,14 +1,13 @@
 """The `lab` command: arguments and printing only."""
 
 import io
-import os
 import signal
 import sys
 import warnings
 
 import typer
 
-from lab.cli import ctr, embeddings, experiments, misspellings, review, search, training, workspace
+from lab.cli import ctr, embeddings, experiments, maps, misspellings, review, search, training, workspace
 from lab.cli.common import printable
 from lab.errors import LabError, LabWarning
 from lab.readers.row_counts import collecting_row_counts
@@ -23,6 +22,7 @@ app = typer.Typer(
 app.add_typer(workspace.commands)
 app.add_typer(training.commands)
 app.add_typer(embeddings.commands)
+app.add_typer(maps.commands)
 app.add_typer(misspellings.commands)
 app.add_typer(experiments.commands)
 ctr.commands.add_typer(review.commands)
@@ -40,8 +40,6 @@ def _before_any_command() -> None:
 def main(arguments: list[str] | None = None) -> None:
     """Bad input ends with one message on stderr and exit code 2."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
-    # torch's threads busy-wait for each other. Beside a browser on two cores, long waits slow a matcher tenfold.
-    os.environ.setdefault("GOMP_SPINCOUNT", "20000")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a word's characters
     with warnings.catch_warnings(action="default", category=LabWarning), collecting_row_counts() as read:

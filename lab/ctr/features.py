@@ -16,6 +16,7 @@ from scipy import sparse
 from lab.ctr.logs.click_table import AD_TEXT
 from lab.ctr.logs.pairs import Pairs
 from lab.readers.text.tokens import tokenize
+from lab.runtime.threads import one_thread
 from lab.storage.runs import Run, reading
 
 BUCKETS = 1 << 20
@@ -69,7 +70,8 @@ class Statistics:
         counts = counts[:, terms]
         holding = counts.sign().sum(axis=0)
         idf = np.log(1 + (len(pairs.ads) - holding + 0.5) / (holding + 0.5))
-        _, _, topics = randomized_svd(normalize(counts * idf), TOPICS, random_state=0)  # [topics, terms]
+        with one_thread():
+            _, _, topics = randomized_svd(normalize(counts * idf), TOPICS, random_state=0)  # [topics, terms]
         lengths = [np.mean([len(tokenize(text)) for text in pairs.ads[field]]) for field in AD_TEXT]
         return cls(terms, idf, topics.T, np.maximum(lengths, 1))
 

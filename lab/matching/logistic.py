@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from lab.metrics.auc import log_loss
 from lab.runtime.progress import Progress, silent
+from lab.runtime.threads import one_thread
 
 INVERSE_PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)  # scikit-learn's C, tried until the loss rises
 SHIFT_PRIOR = 30  # A validation period of about this many clicks moves a model's bias halfway.
@@ -56,7 +57,7 @@ def _path(examples: Examples, inverse_penalties: Iterable[float]) -> Iterator[np
     regression = LogisticRegression(solver="newton-cg", warm_start=True, tol=1e-5)
     x, is_click, weights = weighted(*examples)
     for c in inverse_penalties:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), one_thread():
             regression.set_params(C=c).fit(x, is_click, weights)
         yield np.append(regression.coef_[0], regression.intercept_)
 

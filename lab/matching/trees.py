@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ import pandas as pd
 from scipy.special import expit
 
 from lab.matching.logistic import Examples, weighted
+from lab.runtime.threads import one_thread
 
 if TYPE_CHECKING:
     from sklearn.ensemble import HistGradientBoostingClassifier
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 DEPTH = 6
 MOST_TREES = 300
 PATIENCE = 10  # trees without a better validation loss
+FEWEST_FOR_THREADS = 2_000_000  # rows times features. With fewer, threads mostly wait for each other.
 ROWS_AT_ONCE = 256  # Predicting in small batches keeps the rows' nodes in the processor's cache.
 
 
@@ -24,7 +27,7 @@ def boost(train: Examples, validation: Examples, seed: int) -> HistGradientBoost
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     x, y, weights = weighted(*validation)
-    return HistGradientBoostingClassifier(
+    booster = HistGradientBoostingClassifier(
         max_iter=MOST_TREES,
         max_depth=DEPTH,
         l2_regularization=20.0,
@@ -32,7 +35,9 @@ def boost(train: Examples, validation: Examples, seed: int) -> HistGradientBoost
         early_stopping=True,
         n_iter_no_change=PATIENCE,
         random_state=seed,
-    ).fit(*weighted(*train), X_val=x, y_val=y, sample_weight_val=weights)
+    )
+    with one_thread() if train[0].size < FEWEST_FOR_THREADS else nullcontext():
+        return booster.fit(*weighted(*train), X_val=x, y_val=y, sample_weight_val=weights)
 
 
 @dataclass(frozen=True)
