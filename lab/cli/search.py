@@ -19,6 +19,10 @@ Queries = Annotated[str | None, Option(metavar="FILE", help="For qrels: each que
 Columns = Annotated[
     list[str] | None, Option("--column", metavar="OURS=YOURS", help='Map a column, as in title="Product name".')
 ]
+JudgmentColumns = Annotated[
+    list[str] | None,
+    Option("--judgment-column", metavar="OURS=YOURS", help="Map a column of the judgments alone, as in id=Article."),
+]
 Irrelevant = Annotated[float | None, Option(metavar="N", help="Grades up to N count as irrelevant.")]
 Language = Annotated[str | None, setting("The stemmer's language, such as de.", "that of the catalog's words")]
 EVERYDAY = "everyday vectors with the catalog's words"
@@ -39,6 +43,7 @@ def index(
     ] = None,
     queries: Queries = None,
     columns: Columns = None,
+    judgment_columns: JudgmentColumns = None,
     irrelevant: Irrelevant = None,
     language: Language = None,
     threads: Threads = None,
@@ -53,6 +58,7 @@ def index(
         vectors=vectors,
         queries=queries,
         columns=mapping(columns),
+        judgment_columns=mapping(judgment_columns),
         irrelevant=irrelevant,
         language=language,
         threads=threads,
@@ -100,6 +106,7 @@ def evaluate(
     ] = None,
     queries: Queries = None,
     columns: Columns = None,
+    judgment_columns: JudgmentColumns = None,
     later: Annotated[str | None, Option(metavar="FILE", help="A later click log to test on.")] = None,
     hits: Annotated[list[str] | None, Option(metavar="FILE", help=HITS)] = None,
     encoder: Annotated[str | None, Option(metavar="NAME", help=ENCODER)] = None,
@@ -122,6 +129,7 @@ def evaluate(
         vectors=vectors or (),
         queries=queries,
         columns=mapping(columns),
+        judgment_columns=mapping(judgment_columns),
         later=later,
         hits=hits or (),
         encoder=encoder,

@@ -2,23 +2,42 @@
 
 from collections.abc import Sequence
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from lab.dashboard import uploads
 from lab.dashboard.widgets import plain
+from lab.errors import LabError
 
 _notices: ContextVar[DeltaGenerator] = ContextVar("notices")
+_kept: ContextVar[dict[str, list[str]]] = ContextVar("kept")  # key -> what was last chosen for the upload that is shown
 
 
 def begin(page: str, notices: DeltaGenerator) -> None:
     """Call it before a page runs. What its address names in vain is reported in `notices`."""
     _notices.set(notices)
+    _kept.set({})
     if st.session_state.get("page") != page:
         st.session_state["page"] = page
         st.session_state["pinned"] = {}  # key -> the default that this visit wrote into the address
         st.session_state["offered"] = {}  # key -> every option that this visit has seen
+        st.session_state["showing"] = {}  # some keys -> the upload that their choices are about
+
+
+def keep_with(upload: Path, *starts: str, resets: Sequence[str] = ()) -> None:
+    """The choices whose keys start so are about this upload. They are kept with it, and another upload has its own.
+
+    Another upload also drops the keys in `resets` from the address.
+    """
+    if st.session_state["showing"].setdefault(starts, upload) != upload:
+        st.session_state["showing"][starts] = upload
+        for key in [key for key in st.query_params if key.startswith(starts) or key in resets]:
+            del st.query_params[key]
+    uploads.note(upload, {key: st.query_params.get_all(key) for key in st.query_params if key.startswith(starts)})
+    _kept.get().update({key: values for key, values in uploads.notes(upload).items() if key.startswith(starts)})
 
 
 def _asked_for(key: str, label: str, options: Sequence[str]) -> list[str]:
@@ -33,7 +52,7 @@ def _asked_for(key: str, label: str, options: Sequence[str]) -> list[str]:
         _notices.get().warning(plain(notice))
     if given == st.session_state["pinned"].get(key):
         return []
-    return [name for name in given if name in options]
+    return [name for name in given or _kept.get().get(key, []) if name in options]
 
 
 def _pin(key: str, default: list[str]) -> None:
@@ -45,9 +64,11 @@ def _pin(key: str, default: list[str]) -> None:
         st.query_params[key] = default
 
 
-def _remember(key: str) -> None:
+def _remember(key: str, resets: Sequence[str] = ()) -> None:
     st.session_state["pinned"].pop(key, None)
     st.query_params[key] = st.session_state[key] or ""
+    for other in resets:
+        st.query_params.pop(other, None)
 
 
 def choice(
@@ -82,6 +103,24 @@ def choices(label: str, options: Sequence[str], key: str, default: Sequence[str]
     return [name for name in options if name in chosen]
 
 
-def typed(label: str, key: str, default: str, most: int, widget: Any = st.text_input, **more: Any) -> str:
-    st.session_state[key] = st.query_params.get(key, default)[:most]
-    return widget(label, max_chars=most, key=key, on_change=_remember, args=(key,), **more)
+def several(label: str, options: Sequence[str], key: str, **more: Any) -> list[str]:
+    """Any of many `options`, or none."""
+    st.session_state[key] = _asked_for(key, label, options)
+    return st.multiselect(label, options, key=key, on_change=_remember, args=(key,), **more)
+
+
+def typed(
+    label: str, key: str, default: str, most: int, widget: Any = st.text_input, resets: Sequence[str] = (), **more: Any
+) -> str:
+    """A new text drops the keys in `resets` from the address."""
+    st.session_state[key] = st.query_params.get(key, _kept.get().get(key, [default])[-1])[:most]
+    return widget(label, max_chars=most, key=key, on_change=_remember, args=(key, resets), **more)
+
+
+def typed_number(label: str, key: str, **more: Any) -> float | None:
+    """None, if the box is empty."""
+    text = typed(label, key, "", 12, **more).strip()
+    try:
+        return float(text) if text else None
+    except ValueError:
+        raise LabError(f"“{label}” must be a plain number, such as 2 or 1.5.") from None

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from lab.dashboard import uploads
-from lab.dashboard.address import choice
+from lab.dashboard.address import choice, keep_with
 from lab.dashboard.frame import task_button, task_outcome, view
 from lab.dashboard.messages import TEXT_FIELD, TRAINING_FIELDS, for_page
 from lab.dashboard.models import name_of, saved_runs, with_origin
@@ -22,7 +22,7 @@ _UNCHOSEN = "(choose one)"
 
 
 @st.cache_data(max_entries=20, show_spinner="Reading")
-def _columns_to_choose_from(upload: Path) -> list[str]:
+def columns_to_choose_from(upload: Path) -> list[str]:
     """The path holds the file's checksum, so it can be the key."""
     try:
         find_corpus(upload)
@@ -35,7 +35,8 @@ def _columns_to_choose_from(upload: Path) -> list[str]:
 
 def text_column(upload: Path) -> str | None:
     """For a table of several columns, the page stops here until the user has said which one holds the text."""
-    columns = _columns_to_choose_from(upload)
+    keep_with(upload, "column")
+    columns = columns_to_choose_from(upload)
     if not columns:
         return None
     column = choice(TEXT_FIELD, [_UNCHOSEN, *dict.fromkeys(columns)], "column", widget=st.selectbox, width=400)
@@ -74,7 +75,7 @@ def train_form(name: str, corpus: str, column: str | None = None) -> None:
     try:
         configure(method, **settings)
     except LabError as error:
-        st.error(for_page(str(error)))
+        st.error(for_page(error))
         st.button("Train", "train", type="primary")  # it stays, for a value corrected without Enter
         return
     subject = f"train {corpus} {column}"

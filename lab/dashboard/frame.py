@@ -22,6 +22,7 @@ h4 span span {font-weight: 400}
 @media (max-width: 1150px) {[data-testid=stTopNavLink] span:has([data-testid=stIconMaterial]) {display: none}}
 /* Streamlit's own CSV export would let a spreadsheet run a cell as a formula. Our download buttons do not. */
 [data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
+.st-key-map iframe, .st-key-map .stElementContainer {height: max(420px, 100vh - 190px) !important; flex: none}
 .st-key-drill-down {scroll-margin: 4rem 0 1rem}
 </style>"""
 
@@ -46,7 +47,7 @@ def show(*pages: tuple[str, str, str]) -> None:
         address.begin(page.title, st.container())
         page.run()
     except (LabError, OSError) as error:
-        st.error(for_page(str(error)))
+        st.error(for_page(error))
 
 
 def _missing(preset: Preset) -> list[str]:

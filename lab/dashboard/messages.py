@@ -1,11 +1,11 @@
-"""The lab's messages name flags and whole paths. On a page, they name its fields and the user's own file names."""
+"""The lab's errors and warnings on a page: with the page's own remedies, and the user's own file names."""
 
 import os
 import re
 
-from lab.checks import flag
-from lab.dashboard.widgets import plain
+from lab.checks import SettingError, flag
 from lab.embeddings.methods import METHODS
+from lab.errors import Problem
 from lab.storage.paths import home
 
 TRAINING_FIELDS = {
@@ -23,34 +23,56 @@ TARGET_FIELD = "Target cost per conversion"
 TEXT_FIELD = "The column with the text"
 IRRELEVANT_FIELD = "Irrelevant up to grade"
 QUERIES_FIELD = "The file of queries"
-_REWORDED = {
-    r": --column id=$": " by choosing “(none)” for the id under “Columns”.",
-    r"give --irrelevant (\d+)": r"set --irrelevant to \1",
-    r"--column time=(?!\")": "choose “(none)” for the time under “Columns”.",
-    r'--column \w+="[^"]*"': "“Columns”",
-    r"--column(?: NAME)?": f"“{TEXT_FIELD}”",
-    r"use (--[a-z-]+) (\d+)": r"set \1 to \2",
-    r" or --buckets": "",  # no page has that field
-    r"`lab runs --remove [^`]+`": "“Saved runs”, on the page Your data,",
+
+# The setting that an error names -> what the page can do about it. For any other, the page shows the cause alone.
+_REMEDIES = {
+    "columns": "Say which it is under “Columns”.",
+    "id_column": "Give each product an id of its own, or choose “(none)” for the id under “Columns”.",
+    "time_column": "Fill it in, or choose “(none)” for the time under “Columns”.",
+    "test_column": "If the log holds no randomized tests, choose “(none)” for the test under “Columns”.",
+    "date_format": f"Say how the dates are written under “{DATE_FIELD}”, as in %d/%m/%Y.",
+    "irrelevant": f"If every listed product is relevant, set “{IRRELEVANT_FIELD}” to 0.",
+    "queries": f"Upload their texts under “{QUERIES_FIELD}”.",
+    "size": "Upload a part of it.",
+    "vector_file": "Upload vectors as word2vec, GloVe or fastText write them.",
+    "min_count": "Lower “Minimum count”, or upload more running text.",
+    "sample": "For a small corpus, set “Subsampling” to 0.",
+    "lr": "Lower “Learning rate”.",
+    "remove": "You can remove it under “Saved runs”, on the page Your data.",
 }
 
 
-def for_page(message: str) -> str:
-    """The message as Markdown that shows it literally."""
+def plain(text: str) -> str:
+    """Somebody's text for a place that reads Markdown."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def worded(problem: Exception | str) -> str:
+    """An error or a warning, with the page's remedy in place of the command line's."""
+    if isinstance(problem, SettingError):
+        return f"“{_labels().get(problem.setting, problem.setting)}” {problem.cause}"
+    if isinstance(problem, Problem):
+        return f"{problem.cause} {_REMEDIES.get(problem.setting, '')}".rstrip()
+    return str(problem)
+
+
+def for_page(problem: Exception | str) -> str:
+    """The message as Markdown that shows it literally. It names a file without the lab's folders."""
+    message = worded(problem)
     slash = re.escape(os.sep)
-    inner = rf"(?:uploads{slash}[a-z-]+{slash}[0-9a-f]+(?:{slash}\.[0-9a-f]+)?|runs){slash}"
+    inner = rf"(?:uploads{slash}[a-z-]+{slash}[0-9a-f]+|runs){slash}"
     for folder in (home().resolve(), home()):
         message = re.sub(re.escape(str(folder)) + slash + inner, "", message)
-    for pattern, words in _REWORDED.items():
-        message = re.sub(pattern, words, message)
-    fields = _fields()
-    return plain(re.sub(r"--[a-z][a-z-]*", lambda found: fields.get(found[0], found[0]), message))
+    # A method's own errors still name flags, since any edit to its code makes its saved runs stale.
+    message = message.replace(" or --buckets", "")
+    fields = {flag(name): f"“{label}”" for name, label in _labels().items()}
+    message = re.sub(r"--[a-z][a-z-]*", lambda found: fields.get(found[0], found[0]), message)
+    return plain(message)
 
 
-def _fields() -> dict[str, str]:
-    """A flag -> the field that sets the same thing."""
-    labels = TRAINING_FIELDS | {"date_format": DATE_FIELD, "target_cpa": TARGET_FIELD}
-    labels |= {"irrelevant": IRRELEVANT_FIELD, "queries": QUERIES_FIELD}
+def _labels() -> dict[str, str]:
+    """A setting -> the label of its field."""
+    labels = TRAINING_FIELDS | {"date_format": DATE_FIELD, "target_cpa": TARGET_FIELD, "irrelevant": IRRELEVANT_FIELD}
     for method in METHODS.values():
         labels |= {name: option.label for name, option in method.options().items() if option.within}
-    return {flag(name): f"“{label}”" for name, label in labels.items()}
+    return labels

@@ -10,6 +10,7 @@ import streamlit as st
 
 from lab.ctr.models.base import Trained
 from lab.ctr.models.registry import load
+from lab.dashboard import catalogs
 from lab.dashboard.address import choices
 from lab.dashboard.frame import waiting
 from lab.dashboard.messages import for_page
@@ -20,7 +21,7 @@ from lab.embeddings.exploring.allowed import allowed_words
 from lab.embeddings.methods import METHODS
 from lab.embeddings.pretrained.everyday import VARIATION
 from lab.embeddings.vectors import Vectors, from_run
-from lab.errors import LabError
+from lab.errors import LabError, Problem
 from lab.readers.text.offensive import offensive_words
 from lab.retrieval.index import TOWERS
 from lab.storage import runs
@@ -51,6 +52,10 @@ def own_runs(saved: Sequence[Run]) -> dict[str, Run]:
     return {run.path.name if uses[name_for(run)] > 1 else name_for(run): run for run in own}
 
 
+def own_catalogs() -> dict[str, catalogs.Catalog]:
+    return catalogs.by_name(own_runs(runs.list_all(lambda _: None)).values(), taken=[shop.NAME])
+
+
 def with_origin(found: dict[str, Run], name: str) -> list[str]:
     """A model's name, after that of the vectors that it retrofits, if it does."""
     origin = found[name].recipe.inputs.get("vectors")
@@ -66,7 +71,7 @@ def latest_own() -> list[str]:
 
 def saved_runs(*kinds: str) -> tuple[dict[str, Run], list[str]]:
     """The demo's runs of these kinds and then the user's, by name; and which of them were named at launch."""
-    damaged: list[str] = []
+    damaged: list[Problem] = []
     saved = {run.path: run for run in runs.list_all(damaged.append) if run.recipe.kind in kinds}
     found = {name: saved[path] for path, name in demo_names().items() if path in saved}
     found |= own_runs(list(saved.values()))
@@ -75,7 +80,7 @@ def saved_runs(*kinds: str) -> tuple[dict[str, Run], list[str]]:
         try:
             run = runs.open_run(path)
         except LabError as error:
-            damaged.append(str(error))
+            damaged.append(error)
             continue
         if run.recipe.kind in kinds:
             named.append(
@@ -83,8 +88,8 @@ def saved_runs(*kinds: str) -> tuple[dict[str, Run], list[str]]:
                 or (path if run.path.name in (*demo_names(*kinds).values(), *found) else run.path.name)
             )
             found[named[-1]] = run
-    for message in damaged[:3]:
-        st.warning(for_page(message))
+    for problem in damaged[:3]:
+        st.warning(for_page(problem))
     return found, named
 
 

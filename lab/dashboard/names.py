@@ -11,11 +11,13 @@ def _file(run: Run) -> Path:
     return home() / "names" / f"{run.path.name}.txt"
 
 
+def given_name(run: Run) -> str:
+    return _file(run).read_text(encoding="utf-8") if _file(run).is_file() else ""
+
+
 def name_for(run: Run) -> str:
     """The user's name for the run, or else its recipe's."""
-    if _file(run).is_file():
-        return _file(run).read_text(encoding="utf-8")
-    return run.recipe.name
+    return given_name(run) or run.recipe.name
 
 
 def give(run: Run, name: str) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import lab
+from lab.dashboard.messages import worded
 from lab.errors import LabError, LabWarning
 from lab.readers.row_counts import collecting_row_counts
 from lab.runtime.background import Channel, Status, as_child
@@ -52,8 +53,8 @@ def _work(order: str) -> None:
         try:
             result = getattr(lab, function)(**arguments)
         except (LabError, OSError, MemoryError) as error:
-            return channel.publish(Status(label, error=str(error) or "There is not enough memory.", more=facts()))
-        said += [str(warning.message) for warning in caught if warning.category is LabWarning]
+            return channel.publish(Status(label, error=worded(error) or "There is not enough memory.", more=facts()))
+        said += [worded(warning.message) for warning in caught if warning.category is LabWarning]
         more = facts() | {"said": said, "result": str(getattr(result, "path", result))}
         channel.publish(Status(label, 1.0, "done", more=more))
 

@@ -10,17 +10,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from lab.dashboard.messages import plain, worded
 from lab.embeddings.pretrained.everyday import stand_in_note
 from lab.errors import LabWarning
 from lab.readers.files import table_checksum
 from lab.readers.row_counts import collecting_row_counts
 from lab.readers.tables.writing import spreadsheet_csv
 from lab.storage.runs import Recipe
-
-
-def plain(text: str) -> str:
-    """Somebody's text for a place that reads Markdown."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
 def heading(title: str, lead: str) -> None:
@@ -129,7 +125,7 @@ def collected() -> Iterator[list[str]]:
         collecting_row_counts() as said,
     ):
         yield said
-    said += dict.fromkeys(str(warning.message) for warning in caught or () if warning.category is LabWarning)
+    said += dict.fromkeys(worded(warning.message) for warning in caught or () if warning.category is LabWarning)
 
 
 def stop(message: str) -> NoReturn:

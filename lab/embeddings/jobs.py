@@ -126,8 +126,8 @@ def _train(
 
 def _check_sampling(corpus: Corpus, sample: float) -> None:
     kept = float(corpus.counts @ corpus.keep_probabilities(sample))
-    advice = f"--sample {sample:g} keeps {kept / len(corpus.tokens):.0%} of the {len(corpus.tokens):,} tokens"
+    cause = f"Subsampling at {sample:g} keeps {kept / len(corpus.tokens):.0%} of the {len(corpus.tokens):,} tokens"
     if kept < 2 and sample:
-        raise LabError(f"{advice}, which leaves nothing to train on. For a small corpus, use --sample 0.")
+        raise LabError(f"{cause}, which leaves nothing to train on.", "sample", "For a small corpus, use --sample 0.")
     if kept < 0.2 * len(corpus.tokens):
-        warn(f"{advice}, so the vectors may stay poor. For a small vocabulary, use --sample 0.")
+        warn(f"{cause}, so the vectors may stay poor.", "sample", "For a small vocabulary, use --sample 0.")

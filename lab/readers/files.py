@@ -22,6 +22,13 @@ from lab.storage.paths import PathLike, as_path
 MAX_BYTES = 1 << 30  # of one file once unpacked: it is read into memory whole
 WHOLE_BYTES = 32 << 20
 MAX_EXPANSION, FREE_BYTES = 200, 64 << 20  # text packs to about a fifth; a small file may pack to anything
+_DOCUMENTS = {  # how a file starts -> what it is
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "an RTF document",
+    b"\xd0\xcf\x11\xe0": "a file of an old Excel or Word",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
 
 
 def existing_file(given: PathLike) -> Path:
@@ -44,9 +51,17 @@ def read_text(given: PathLike) -> str:
     return text
 
 
+def refuse_document(path: Path, start: bytes, advice: str) -> None:
+    """A PDF, for one, may be all ASCII, and would then be read as a table with senseless columns."""
+    for mark, kind in _DOCUMENTS.items():
+        if start.startswith(mark):
+            raise LabError(f"{path} is {kind}, which the lab does not read. {advice}")
+
+
 def _decoded(path: Path) -> str:
     with opened(path, MAX_BYTES) as file:
         data = file.read()
+    refuse_document(path, data, "Save a table as CSV, and a text as .txt.")
     unreadable = LabError(f"{path} is not a text file in an encoding that the lab reads. Save it as UTF-8 text.")
     try:
         text, encoding = webencodings.decode(data, chardetng_py.detect(data, allow_utf8=True))

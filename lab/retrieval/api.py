@@ -1,7 +1,8 @@
 """Index a catalog, search it, and find out which ranker serves its queries best.
 
 A catalog has `id`, `title` and maybe `description`. Judgments have `query`, `id` and `relevance`, where 0 is
-irrelevant. Each is a path or a DataFrame, and `columns` maps these names to the tables' own.
+irrelevant. Each is a path or a DataFrame, and `columns` maps these names to the tables' own. Where the judgments call a
+column otherwise than the catalog does, `judgment_columns` maps it for them alone.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -40,6 +41,7 @@ def index_catalog(
     vectors: Model | None = None,
     queries: PathLike | None = None,
     columns: ColumnMap | None = None,
+    judgment_columns: ColumnMap | None = None,
     irrelevant: float | None = None,
     language: str | None = None,
     threads: int | None = None,
@@ -56,7 +58,8 @@ def index_catalog(
     if judgments is None and (queries is not None or irrelevant is not None):
         raise LabError("--queries and --irrelevant describe judgments. Give --judgments too.")
     documents = read_catalog(catalog, columns)
-    judged = None if judgments is None else read_judgments(judgments, documents, queries, columns, irrelevant)
+    mapped = {**(columns or {}), **(judgment_columns or {})}
+    judged = None if judgments is None else read_judgments(judgments, documents, queries, mapped, irrelevant)
     source = None if vectors is None else source_of(vectors)
     run = index_job(_plan(catalog, documents, judged, source, language, resources)).run(out)
     warn_of_stand_in(run)
@@ -79,6 +82,7 @@ def evaluate_search(
     vectors: Model | Sequence[Model] | Mapping[str, Model] = (),
     queries: PathLike | None = None,
     columns: ColumnMap | None = None,
+    judgment_columns: ColumnMap | None = None,
     later: Table | None = None,
     hits: Table | Sequence[Table] | Mapping[str, Table] = (),
     rankers: Mapping[str, Callable[..., Any]] | None = None,
@@ -102,9 +106,10 @@ def evaluate_search(
     """
     resources = Resources.choose(threads, device)
     documents = read_catalog(catalog, columns)
-    judged = read_judgments(catalog if judgments is None else judgments, documents, queries, columns, irrelevant)
+    mapped = {**(columns or {}), **(judgment_columns or {})}
+    judged = read_judgments(catalog if judgments is None else judgments, documents, queries, mapped, irrelevant)
     if later is not None:
-        judged = with_later(judged, read_judgments(later, documents, queries, columns, irrelevant))
+        judged = with_later(judged, read_judgments(later, documents, queries, mapped, irrelevant))
     own = _own_rankers(hits, rankers, documents, queries, columns)
     transformers = [None if name is None else find_encoder(name) for name in (encoder, cross_encoder)]
     for name in filter(None, transformers):

@@ -87,7 +87,9 @@ def comparison_job(
         results = compare(plan.learner(), judgments, plan.vectors.name, rivals)
         if plan.vectors.identity == STAND_IN:
             results.notes.insert(0, STAND_IN_NOTE)
-        return results.contents()
+        contents = results.contents()
+        contents.facts["catalog"] = plan.identity.get("catalog")  # so that the app lists a catalog's runs together
+        return contents
 
     inputs = {"index": index_job(plan).recipe.key}
     inputs |= {f"vectors {name}": source.identity for name, source in sources.items()}

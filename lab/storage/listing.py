@@ -1,7 +1,9 @@
-"""Listing and removing the runs under the lab's home."""
+"""Listing, measuring and removing what lies under the lab's home."""
 
 import os
+import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -10,7 +12,9 @@ from lab.errors import LabError
 from lab.storage import runs
 from lab.storage.building import only_writer
 from lab.storage.drafts import draft_folder
-from lab.storage.paths import PathLike, as_path
+from lab.storage.paths import PathLike, as_path, home
+
+CACHES = ("corpora", "vectors", "encoded")  # folders of the lab's home, whose files are made again when needed
 
 
 def list_runs() -> pd.DataFrame:
@@ -43,3 +47,17 @@ def remove_run(path: Path) -> None:
     with only_writer(path), draft_folder(path) as discarded:
         path.rename(discarded / "run")
         runs.asked_note(path).unlink(missing_ok=True)
+
+
+def clear_caches() -> None:
+    for name in CACHES:
+        shutil.rmtree(home() / name, ignore_errors=True)
+
+
+def size_of(path: Path) -> int:
+    """The bytes of a file, or of all files in a folder."""
+    total = 0
+    for file in [path, *path.rglob("*")]:
+        with suppress(FileNotFoundError):  # a run that is being written moves its files
+            total += file.stat().st_size if file.is_file() else 0
+    return total

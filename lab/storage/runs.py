@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shlex
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -23,7 +24,7 @@ import pandas as pd
 import pyarrow
 from safetensors import SafetensorError, safe_open
 
-from lab.errors import LabError, warn
+from lab.errors import LabError, LabWarning, warn
 from lab.storage.drafts import restore
 from lab.storage.outputs import RUN_MARK
 from lab.storage.paths import PathLike, as_path, home
@@ -32,6 +33,7 @@ FORMAT = 1
 VECTORS, CLICK_MODEL, COMPARISON, RESULT = "vectors", "click-model", "comparison", "result"
 SEARCH_INDEX, SEARCH_COMPARISON = "search-index", "search-comparison"
 ONCE = "once"  # an input that is a random number, for a run that must never be reused
+_LISTING = "`lab runs` lists yours."
 _MAKERS = {
     VECTORS: "lab train",
     CLICK_MODEL: "lab ctr train",
@@ -148,7 +150,7 @@ def reading(path: Path) -> Iterator[None]:
 def read_run(path: Path, whole: bool = True) -> Run:
     with reading(path):
         if not (path / "run.json").is_file():
-            raise LabError(f"{path} is not a run: a run is a folder with a run.json. `lab runs` lists yours.")
+            raise LabError(f"{path} is not a run: a run is a folder with a run.json.", "run", _LISTING)
         record = json.loads((path / "run.json").read_text(encoding="utf-8"))
         if not isinstance(record, dict) or record.get("type") != RUN_MARK:
             raise LabError(f"{path} is not a run: its run.json was written by another program.")
@@ -169,15 +171,17 @@ def folders() -> list[Path]:
     return sorted((home() / "runs").glob("[!.]*/"))
 
 
-def list_all(complain: Callable[[str], None] = warn) -> list[Run]:
+def list_all(complain: Callable[[LabWarning], None] = warnings.warn) -> list[Run]:
     """The runs under the lab's home, oldest first. One that cannot be read is a warning."""
     found = []
     for path in folders():
         try:
             found.append(read_run(path))
         except LabError as error:
-            is_whole = isinstance(error.__cause__, PermissionError)
-            complain(str(error) if is_whole else f"{error} `lab runs --remove {path.name}` removes it.")
+            if isinstance(error.__cause__, PermissionError):  # it may be whole
+                complain(LabWarning(error.cause))
+            else:
+                complain(LabWarning(error.cause, "remove", f"`lab runs --remove {path.name}` removes it."))
     return sorted(found, key=lambda run: run.created)
 
 
@@ -185,15 +189,16 @@ def asked_note(path: Path) -> Path:
     return home() / "asked" / path.name
 
 
-def _last_asked(run: Run) -> str:
+def last_asked(run: Run) -> str:
+    """When the run was made or last reused, as a time that sorts."""
     with suppress(OSError, ValueError):
         return max(run.created, asked_note(run.path).read_text(encoding="utf-8"))
     return run.created
 
 
-def _named(name: str, complain: Callable[[str], None] = warn) -> Run | None:
+def _named(name: str, complain: Callable[[LabWarning], None] = warnings.warn) -> Run | None:
     named = [run for run in list_all(complain) if name in (run.recipe.name, run.path.name)]
-    return max(reversed(named), key=_last_asked, default=None)
+    return max(reversed(named), key=last_asked, default=None)
 
 
 def take_name(recipe: Recipe) -> None:
@@ -221,7 +226,7 @@ def open_run(given: PathLike, *kinds: str) -> Run:
     name = os.fsdecode(given)
     run = _at(path) or _named(name)
     if not run and not path.exists():
-        raise LabError(f"There is no run or file at or named {name}. `lab runs` lists yours.")
+        raise LabError(f"There is no run or file at or named {name}.", "run", _LISTING)
     run = run or read_run(path)  # which says why it is no run
     if kinds and run.recipe.kind not in kinds:
         needed = ", or ".join(f"a {kind} run, made by `{_MAKERS[kind]}`" for kind in kinds)

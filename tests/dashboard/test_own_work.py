@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import pytest
-from driving import charts, open_page, press, text_of, traces, visit
+from driving import charts, open_page, press, text_of, traces
 
 import lab
 from lab.dashboard import tasks, uploads
-from lab.dashboard.messages import for_page
 from lab.embeddings.api.querying import as_run
 from lab.runtime.background import Status
 from lab.storage.paths import bundled
@@ -57,25 +56,6 @@ def test_the_review_offers_the_everyday_vectors_whatever_the_preset(started):
     assert started[0][1] == {"words": 40_000}
 
 
-def test_one_of_two_equal_uploads_goes_after_a_confirmation():
-    for name in ("a.csv", "b.csv"):
-        uploads.keep(uploads.MISSPELLINGS, name, b"teh,the\n")
-    app = press(open_page("your_data", kind="Misspellings", file="a.csv"), "Delete this upload")
-    assert len(uploads.listed(uploads.MISSPELLINGS)) == 2
-    press(app, "Yes, for good")
-    assert list(uploads.listed(uploads.MISSPELLINGS)) == ["b.csv"]
-
-
-def test_a_run_can_be_named_and_removed():
-    as_run(example(uploads.VECTOR_FILE, "vectors.vec"))
-    app = open_page("your_data", kind="Saved runs")
-    app.text_input[0].set_value("Our shop")
-    press(app, "Rename")
-    assert open_page("neighborhoods").session_state["model"] == ["Our shop"]
-    press(press(app, "Remove this run"), "Yes, for good")
-    assert lab.list_runs().empty
-
-
 def test_an_own_list_is_scored_on_own_vectors_before_and_after_their_retrofit(topic_run):
     lab.export(topic_run, "shop.vec")
     as_run(example(uploads.VECTOR_FILE, "vectors.vec"))  # older, and so not chosen
@@ -83,17 +63,6 @@ def test_an_own_list_is_scored_on_own_vectors_before_and_after_their_retrofit(to
     uploads.keep(uploads.MISSPELLINGS, "mine.csv", b"bananna,banana\ngiutar,guitar\n")
     app = open_page("misspellings", pairs="mine.csv")
     assert traces(app)[:3] == ["shop", retrofit.recipe.name, "edit distance"]
-
-
-def test_a_refusal_names_the_pages_fields_and_the_users_file():
-    path = uploads.keep(uploads.CORPUS, "mine.txt", b"text")
-    message = for_page(
-        f'{path} is small, so use --sample 0. Lower --min-count. Map one with --column query="Its name".'
-    )
-    assert message.replace("\\", "") == (
-        "mine.txt is small, so set “Subsampling” to 0. Lower “Minimum count”. Map one with “Columns”."
-    )
-    assert text_of(visit("train", epochs="0").error).startswith("“Epochs” must be")
 
 
 @pytest.mark.parametrize("page", ["train", "your_data"])

@@ -6,7 +6,7 @@ from driving import charts, finish_task, open_page, press, traces
 
 import lab
 from lab.dashboard import uploads
-from lab.dashboard.sections.words import explore
+from lab.dashboard.sections.words import explore, typo_scores
 from lab.storage.paths import bundled
 from lab.thesis import registry
 from lab.thesis.presets import find_preset
@@ -77,6 +77,16 @@ def test_the_pairs_add_up_to_the_scores(saved_runs):
     assert scores.set_index("model").loc["moe", "MRR@10 (95% interval)"].startswith(f"{mrr:.3f}")
     missed = open_page("misspellings", show="moe misses", k="5").dataframe[0].value
     assert len(missed) == (~(pairs["moe"] <= 5)).sum()
+
+
+def test_the_downloaded_pairs_give_every_point_and_no_point_hides_another(saved_runs, monkeypatch):
+    downloads = {}
+    monkeypatch.setattr(typo_scores, "download", lambda table, name: downloads.update({name: table}))
+    app = open_page("misspellings", k="5")
+    for score in downloads["misspelling-scores"].query("k == 5").itertuples():
+        assert downloads["misspelling-pairs"][f"{score.model}: {score.metric}@5"].mean() == pytest.approx(score.value)
+    places = [x for trace in charts(app)[0]["data"] if trace["xaxis"] == "x" for x in trace["x"]]
+    assert "edit distance" in traces(app) and len(set(places)) == len(places)
 
 
 def test_the_clicks_page_shows_the_experiments_results_and_a_bins_queries(saved_runs):

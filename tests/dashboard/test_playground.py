@@ -33,3 +33,19 @@ def test_no_ad_is_dropped_in_silence(saved_runs):
     app = playground(matcher="FELR", ads="\n".join(f"ad {number}" for number in range(MOST_ADS + 2)))
     assert len(app.dataframe[0].value) == MOST_ADS
     assert f"of your {MOST_ADS + 2} ads" in text_of(app.warning) and f"“ad {MOST_ADS}”" in text_of(app.warning)
+
+
+@pytest.mark.parametrize("box", ["query", "ads"])
+def test_a_new_text_marks_the_best_ad_again(saved_runs, box):
+    app = playground(matcher="FELR", ads=ADS)
+    last = app.dataframe[0].value["ad"].iloc[-1]
+    app = playground(matcher="FELR", ads=ADS, ad=str(last))
+    (app.text_input if box == "query" else app.text_area)(key=box).set_value("tea\nwater\nhose").run()
+    assert app.dataframe[0].value.index[0] == "▶" and "ad" not in app.query_params
+
+
+def test_ads_of_one_title_are_told_apart_and_one_without_a_word_is_not_ranked(saved_runs):
+    app = playground(matcher="FELR", ads="Tea | Green\n???\nTea | Black\nHose")
+    assert sorted(app.dataframe[0].value["title"]) == ["1. Tea | Green", "2. Tea | Black", "Hose"]
+    assert "“???”" in text_of(app.warning)
+    assert "needs a word" in text_of(playground(matcher="FELR", query="???").info)

@@ -39,6 +39,11 @@ def test_the_comparison_drills_down_to_a_query(accessory_shop):
     before, after = (table.value["title"][0] for table in open_page("search", judged=query).dataframe[-2:])
     assert (before, after) == (f"{query} case", f"new large black {query}")
 
+    app = open_page("search", metric="no hit")
+    assert "Every ranker has the same share of queries with no hit, 0.000" in text_of(app.markdown)
+    low, high = charts(app)[0]["layout"]["xaxis"]["range"]
+    assert -0.01 < low < 0 < high < 0.1
+
 
 def test_your_data_reads_a_catalog_with_its_judgments():
     for kind, name in ((uploads.CATALOG, "catalog.csv"), (uploads.JUDGMENTS, "judgments.csv")):
@@ -66,7 +71,8 @@ def test_an_index_shows_its_rankers_its_matching_attributes_and_its_words(access
     app = open_page("search", q="acme")
     assert all(f"**{name}**" in text_of(app.markdown) for name in ("BM25", "analyzed BM25", "two-tower", "blend"))
     assert ">Acme</mark>" in html_of(app) and "teal" not in html_of(app)
-    assert "**BM25 + corrector**" in text_of(app.toggle[0].set_value(True).run().markdown)
+    assert "**BM25 + corrector**" not in text_of(app.markdown)
+    assert "**BM25 + corrector**" in text_of(open_page("search", q="acme", all="true").markdown)
 
     app = open_page("neighborhoods", word="hat")
     assert "Two-tower" in text_of(app.markdown) and "zenith" in app.dataframe[0].value["word"].tolist()
@@ -102,7 +108,8 @@ def judgments_to_compare(app, monkeypatch):
     monkeypatch.setattr(tasks, "start", lambda *_, **arguments: given.update(arguments))
     press(app, "Compare the rankers")
     documents = read_catalog(given["catalog"], given["columns"])
-    judged = read_judgments(given["judgments"], documents, given["queries"], given["columns"], given["irrelevant"])
+    columns = given["columns"] | given["judgment_columns"]
+    judged = read_judgments(given["judgments"], documents, given["queries"], columns, given["irrelevant"])
     return documents, judged.table.to_numpy().tolist()
 
 
@@ -116,7 +123,7 @@ def test_the_columns_of_a_catalog_and_of_its_judgments_are_mapped_apart(ours, th
     address |= {"judged-query": "Suche", f"judged-{ours}": theirs, "judged-relevance": "Note"}
     app = open_page("your_data", **address)
     app.multiselect(key="column-attributes").select("Marke")
-    documents, judged = judgments_to_compare(app.number_input(key="irrelevant").set_value(2).run(), monkeypatch)
+    documents, judged = judgments_to_compare(app.text_input(key="irrelevant").set_value("2").run(), monkeypatch)
     assert documents["attributes"].tolist() == ["Acme", "Zenith"]
     assert judged == [["hut", 0, 1], ["hut", 1, 0]]
     uploads.forget(path)

@@ -19,7 +19,7 @@ from lab.ctr.evaluation.candidates import Candidates, Fold
 from lab.ctr.evaluation.frequencies import Bands
 from lab.ctr.evaluation.scoring import ClickResults, Scored
 from lab.ctr.logs.column_names import SIDES
-from lab.ctr.logs.splits import for_training, has_times, latest, leading_side, query_folds, thin
+from lab.ctr.logs.splits import WITHOUT_TESTS, for_training, has_times, latest, leading_side, query_folds, thin
 from lab.ctr.logs.trials import begin_apart, has_tests
 from lab.ctr.models.base import ClickModel
 from lab.ctr.models.registry import CLICK_MODELS, click_model, versions
@@ -93,7 +93,7 @@ def choose_folds(log: pd.DataFrame, source: str, asked: int | None = None) -> tu
 
     folds, how = _by_time(log, count, source) if is_dated else _by_text(log, count)
     if count < useful and not asked:
-        how += f" `--folds {useful}` tests on more of it, which narrows the intervals and takes longer."
+        how += f" `lab ctr compare --folds {useful}` takes longer, but tests on more of it and narrows the intervals."
     return folds, how
 
 
@@ -120,10 +120,8 @@ def _by_text(log: pd.DataFrame, count: int) -> tuple[list[Fold], str]:
 def _check_tests(log: pd.DataFrame, source: str) -> None:
     tests = log["test"].nunique()
     if tests < FEWEST_TESTS:
-        raise LabError(
-            f"{source} has {tests} of the {FEWEST_TESTS} tests that a comparison needs. If its column `test` does "
-            "not name randomized tests, switch it off: --column test="
-        )
+        cause = f"{source} has {tests} of the {FEWEST_TESTS} tests that a comparison needs."
+        raise LabError(cause, "test_column", WITHOUT_TESTS)
 
 
 def _latest_periods(log: pd.DataFrame, most: int, source: str) -> list[Fold]:

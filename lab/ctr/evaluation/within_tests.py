@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from lab.ctr.logs.click_table import TEXT
-from lab.ctr.logs.splits import sides_of
+from lab.ctr.logs.splits import WITHOUT_TESTS, sides_of
 from lab.ctr.logs.trials import contests
 from lab.errors import LabError
 from lab.metrics.auc import probabilities
@@ -155,10 +155,7 @@ def judged(metric: str, estimates: Mapping[str, np.ndarray], against: str) -> pd
 def _pairs(contest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Every two versions of one contest, once."""
     if np.bincount(contest).max() > MOST_VERSIONS:
-        raise LabError(
-            f"One test has more than {MOST_VERSIONS} versions. If the column `test` does not name randomized tests, "
-            "switch it off: --column test="
-        )
+        raise LabError(f"One test has more than {MOST_VERSIONS} versions.", "test_column", WITHOUT_TESTS)
     versions = pd.DataFrame({"contest": contest}).reset_index()
     both = versions.merge(versions, on="contest").query("index_x < index_y")
     return both["index_x"].to_numpy(), both["index_y"].to_numpy()

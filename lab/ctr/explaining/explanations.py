@@ -9,14 +9,20 @@ from lab.ctr.logs.click_table import AD_TEXT, TEXT, ClickTable
 from lab.ctr.models.base import ClickModel, Trained
 from lab.errors import LabError
 
-UNIT_PATTERNS = {  # what matches one word, and one character as a reader sees it
-    "words": regex.compile(r"[\p{L}\p{M}\p{N}\u200c\u200d]+"),
+_LETTERS = r"[\p{L}\p{M}\p{N}\u200c\u200d]+"
+_JOINT = r"['’‘`´&\-‑]|(?<=\d)[.,:/](?=\d)|(?<=\b\p{L})\.(?=\p{L}\b)"  # as in Won't, e-mail, 1,000 and U.S.
+UNIT_PATTERNS = {  # what matches one word, and one character, as a reader sees them
+    "words": regex.compile(rf"[\p{{Sc}}#@]?{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*%?"),
     "characters": regex.compile(r"(?!\s)\X"),
 }
 LONGEST = 2000  # characters of a query and an ad together
 NEUTRAL_WORDS = ("something", "anything")  # the second stands in for the first
 MOST_NAMED = 12  # words in one sentence
 LONGEST_QUOTE = 60
+
+
+def has_words(text: str) -> bool:
+    return UNIT_PATTERNS["words"].search(text) is not None
 
 
 def as_rows(model: Trained, texts: pd.DataFrame, position: int) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from lab.ctr.explaining.explanations import UNIT_PATTERNS, as_rows, explain
+from lab.ctr.explaining.explanations import as_rows, explain, has_words
 from lab.ctr.models.base import Trained
 from lab.errors import LabError
 
@@ -19,7 +19,7 @@ class Preference:
 
 def prefer(model: Trained, first: str, second: str) -> Preference:
     """For a model that learned from ads without queries."""
-    if not all(UNIT_PATTERNS["words"].search(headline) for headline in (first, second)):
+    if not (has_words(first) and has_words(second)):
         raise LabError("Each of the two headlines needs a word.")
     rows = as_rows(model, pd.DataFrame({"title": [first, second]}), position=1)
     rates = model.predict(rows)

@@ -126,14 +126,16 @@ class ClickTable:
         cells = self.column("time")
         missing = gaps(cells)
         if missing.any():
-            refuse(cells, missing, self.source, "is not a date. Fill it in, or do without times: --column time=")
+            remedy = "Fill it in, or do without times: --column time="
+            refuse(cells, missing, self.source, "is not a date.", "time_column", remedy)
         return times(cells, self.source, self.date_format)
 
     def tests(self) -> pd.Series:
         cells = self.column("test")
         missing = platform_reports.undefined(cells)
         if missing.any():
-            refuse(cells, missing, self.source, "names no test. Fill it in, or do without tests: --column test=")
+            remedy = "Fill it in, or do without tests: --column test="
+            refuse(cells, missing, self.source, "names no test.", "test_column", remedy)
         return self.text("test")
 
     def amounts(self, name: str) -> np.ndarray:

@@ -17,6 +17,7 @@ from lab.errors import LabError
 
 BY_TIME, BY_QUERY, BY_COUNTS, BY_TEST = "time", "query", "counts", "test"
 VALIDATION_SHARE = 1 / 8  # of the log that a model is trained on
+WITHOUT_TESTS = "If the column `test` does not name randomized tests, switch it off: --column test="
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def query_order(log: pd.DataFrame) -> np.ndarray:
 
 def _test_order(log: pd.DataFrame, source: str) -> np.ndarray:
     if log.loc[log["impressions"] > 0, "test"].nunique() < 2:
-        raise LabError(f"{source} has too few tests to hold one out. Give more, or do without them: --column test=")
+        raise LabError(f"{source} has too few tests to hold one out.", "test_column", WITHOUT_TESTS)
     if begin_apart(log):
         return log.groupby("test")["time"].transform("min").to_numpy()
     return query_order(log)
@@ -105,10 +106,7 @@ def for_training(log: pd.DataFrame, source: str = "The log", by_counts: bool = F
     if has_tests(log):
         log = log[informative(log)]
         if log.empty:
-            raise LabError(
-                f"{source} has no test with two different texts and a click. If its column `test` does not name "
-                "randomized tests, switch it off: --column test="
-            )
+            raise LabError(f"{source} has no test with two different texts and a click.", "test_column", WITHOUT_TESTS)
     if by_counts:
         split = Split(*thin(log, VALIDATION_SHARE, seed=2), BY_COUNTS)
     else:

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from lab.ctr.explaining.explanations import as_rows, explain, reading_notes, replacement_notes, shortened
+from lab.ctr.explaining.explanations import as_rows, explain, has_words, reading_notes, replacement_notes, shortened
 from lab.ctr.figures.matcher_charts import explanation
 from lab.ctr.jobs import sides_read_by
 from lab.ctr.logs.click_table import AD_TEXT
@@ -50,25 +50,40 @@ def show() -> None:
         for note in notes + reading_notes(declaration_of(run), model, seen):
             st.caption(plain(note))
         say_if_stand_in(run.recipe)
-        download(ranked[["title", "predicted", "query"]], "ranked-ads", simulated)
+        download(ranked[["title", "description", "predicted", "query"]], "ranked-ads", simulated)
     with right:
         label = "click rate" + " at the top position" * ("position" in model.columns) + " (simulated)" * simulated
-        names = ranked["title"].where(ranked["title"] != "", ranked["description"])
+        names = _names(ranked)
         chosen = _choose_ad(names, ranked["predicted"], label)
         _explain(model, seen.loc[[chosen]], names[chosen], simulated)
 
 
 def _typed_texts() -> pd.DataFrame:
-    query = typed("Query", "query", example_ads.QUERY, LONGEST_QUERY)
+    query = typed("Query", "query", example_ads.QUERY, LONGEST_QUERY, resets=["ad"])
     label = "Ads, one a line: title | description"
-    ads = typed(label, "ads", example_ads.ADS, LONGEST_LIST, st.text_area, height=170)
+    ads = typed(label, "ads", example_ads.ADS, LONGEST_LIST, st.text_area, resets=["ad"], height=170)
     texts = example_ads.typed_texts(query, ads)
-    if not query.strip() or texts.empty:
-        stop("Type a query and at least one ad.")
+    is_worded = [has_words(f"{ad.title} {ad.description}") for ad in texts.itertuples()]
+    if not has_words(query) or not any(is_worded):
+        stop("Type a query and at least one ad. Each needs a word or a number.")
+    if not all(is_worded):
+        example = shortened(" ".join(texts.loc[is_worded.index(False), ["title", "description"]]).strip())
+        st.warning(plain(f"An ad without a word, such as “{example or '|'}”, is not ranked."))
+    texts = texts[is_worded].reset_index(drop=True)
     if len(texts) > MOST_ADS:
         first_left_out = shortened(texts["title"][MOST_ADS])
         st.warning(plain(f"Only {MOST_ADS} of your {len(texts)} ads are ranked: those before “{first_left_out}”."))
     return texts[:MOST_ADS]
+
+
+def _names(ads: pd.DataFrame) -> pd.Series:
+    """Each ad's title. Ads that share one also get their number in the list and their description."""
+    titles = ads["title"].where(ads["title"] != "", ads["description"])
+    in_full = [
+        f"{number + 1}. " + " | ".join(filter(None, texts))
+        for number, *texts in ads[["title", "description"]].itertuples()
+    ]
+    return titles.mask(titles.duplicated(keep=False), in_full)
 
 
 def _as_seen_by(run: Run, rows: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:

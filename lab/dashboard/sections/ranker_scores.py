@@ -18,20 +18,24 @@ LISTED = 100
 
 
 @st.cache_resource(max_entries=3, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
-def _results(run: Run, indexed: str | None) -> SearchResults:
-    results = SearchResults.load(run)
-    return replace(results, indexed=indexed or results.indexed)
+def _loaded(run: Run) -> SearchResults:
+    return SearchResults.load(run)
+
+
+@st.cache_resource(max_entries=10, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
+def _results(run: Run, indexed: str | None, metric: str) -> SearchResults:
+    return replace(_loaded(run), indexed=indexed or _loaded(run).indexed, chosen_metric=metric)
 
 
 @st.cache_resource(max_entries=3, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
 def _by_frequency(run: Run) -> pd.DataFrame:
-    return SearchResults.load(run).by_frequency
+    return _loaded(run).by_frequency
 
 
 def show(run: Run, index: Run | None) -> None:
-    results = _results(run, index.facts["ranker"] if index else None)
+    metric = choice("Measure", _loaded(run).summary["metric"].unique().tolist(), "metric")
+    results = _results(run, index.facts["ranker"] if index else None, metric)
     st.markdown(plain(figures.finding(results)))
-    metric = choice("Measure", results.summary["metric"].unique().tolist(), "metric", results.metric)
     title = "Simulated clicks" if results.simulated else ""
     chart(figures.ranker_chart(results.summary, metric, title), plain(figures.how_to_read(results, metric)))
     by_frequency = _by_frequency(run)

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from lab.dashboard import catalogs
 from lab.dashboard.address import choice, typed
 from lab.dashboard.frame import offer_training, view
-from lab.dashboard.models import saved_runs
+from lab.dashboard.models import demo_names, own_catalogs, saved_runs
 from lab.dashboard.results import choose_source, has_own, show_panels
 from lab.dashboard.sections import hits, ranker_scores
 from lab.dashboard.uploads import CATALOG
@@ -20,6 +21,21 @@ EXAMPLE = "runing sneakers"
 THIS_CATALOG = "This catalog"
 
 
+def offered_catalogs() -> tuple[dict[str, catalogs.Catalog], str | None]:
+    """One entry a catalog, and the one to open on. A run that was named at launch or in a link has its own entry."""
+    indexes, named_indexes = saved_runs(SEARCH_INDEX)
+    comparisons, named_comparisons = saved_runs(SEARCH_COMPARISON)
+    found = [*indexes.items(), *comparisons.items()]
+    everything = [run for _, run in found]
+    demo = demo_names(*catalogs.KINDS)
+    of_shop = [run for run in everything if run.path in demo]
+    offered = ({shop.NAME: catalogs.Catalog(of_shop)} if of_shop else {}) | own_catalogs()
+    named = named_indexes + named_comparisons
+    linked = [name for name in st.query_params.get_all("catalog") if name not in offered]
+    offered |= {name: catalogs.around(run, everything) for name, run in found if name in named + linked}
+    return offered, next(iter(named), None)
+
+
 def example_for(name: str, run: Run) -> str:
     """For the user's own catalog: the start of its first title."""
     if name == shop.NAME:
@@ -30,7 +46,7 @@ def example_for(name: str, run: Run) -> str:
 def side_by_side(name: str, run: Run) -> None:
     with controls:
         query = typed("Query, misspelled or not", "q", example_for(name, run), 200, width=330)
-        everything = st.toggle("All rankers")
+        everything = st.toggle("All rankers", key="all", bind="query-params")
     searched, named = hits.rankers_of(run)
     if not everything:
         index = SearchIndex.load(run)
@@ -46,21 +62,14 @@ def side_by_side(name: str, run: Run) -> None:
 
 
 heading("Search", "Our addition: do vectors learned from a catalog beat keyword search?")
-indexes, named_indexes = saved_runs(SEARCH_INDEX)
-comparisons, named_comparisons = saved_runs(SEARCH_COMPARISON)
-comparison_of = {run.recipe.inputs["index"]: run for run in comparisons.values()}
-index_of = {run.recipe.key: run for run in indexes.values()}
-catalogs: dict[str, tuple[Run | None, Run | None]] = {}  # an index and its comparison, under the name of either
-catalogs |= {name: (run, comparison_of.get(run.recipe.key)) for name, run in indexes.items()}
-catalogs |= {name: (index_of.get(run.recipe.inputs["index"]), run) for name, run in comparisons.items()}
-
+offered, at_launch = offered_catalogs()
 controls = row()
 name = shop.NAME
-if catalogs:
+if offered:
     with controls:
-        at_launch = next(iter(named_indexes + named_comparisons), None)
-        name = choice("Catalog", list(catalogs), "catalog", at_launch, widget=st.selectbox, pin=True, width=220)
-searched, comparison = catalogs.get(name, (None, None))
+        name = choice("Catalog", list(offered), "catalog", at_launch, widget=st.selectbox, pin=True, width=220)
+catalog = offered.get(name, catalogs.Catalog([]))
+searched, comparison = catalog.index, catalog.comparison
 if searched:
     side_by_side(name, searched)
 elif comparison:
@@ -76,7 +85,9 @@ with row():
 if shown in views:
     show_panels(views[shown], source)
 elif comparison:
-    ranker_scores.show(comparison, searched)
+    if searched and not catalog.is_paired:
+        st.caption("The hits above come from an index that was made with other judgments or vectors, or with none.")
+    ranker_scores.show(comparison, searched if catalog.is_paired else None)
 elif searched and name == shop.NAME:
     offer_training("The shop's rankers have not been compared yet.")
 elif searched:

@@ -1,12 +1,17 @@
 """From a file on the user's desk to the usual pages."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from lab.dashboard import uploads
 from lab.dashboard.address import choice
+from lab.dashboard.messages import for_page
 from lab.dashboard.sections.own_data import imports, saved
+from lab.dashboard.sections.own_data.receiving import receive
 from lab.dashboard.widgets import confirmed, heading, row
 from lab.embeddings.formats.registry import upload_help
+from lab.errors import LabError
 from lab.readers.files import read_text
 from lab.storage.paths import bundled
 
@@ -25,25 +30,24 @@ ABOUT = {
 }
 
 
-def keep(name: str, content: bytes) -> None:
-    uploads.keep(kind, name, content)
-    st.query_params.from_dict({"kind": kind})  # the newest file is the default, with its own columns
-
-
-def uploaded() -> None:
-    if file := st.session_state[f"upload {kind}"]:
-        keep(file.name, file.getvalue())
+def show(path: Path) -> None:
+    try:
+        imports.SHOW[kind](path)
+    except LabError as error:
+        st.error(for_page(error))
+        return
+    uploads.note(path, {uploads.UNREAD: False})
 
 
 heading("Your data", "Uploads stay on this machine, in the lab's own folder.")
-kind = choice("What do you have?", [*uploads.KINDS, SAVED_RUNS], "kind")
+kind = choice("What do you have?", [*uploads.KINDS, SAVED_RUNS], "kind", st.session_state.get("last kind"), pin=True)
+st.session_state["last kind"] = kind  # to open on it after a visit to another page
 if kind == SAVED_RUNS:
     saved.show()
     st.stop()
 about, example = ABOUT[kind]
-with row():
-    st.file_uploader(about, key=f"upload {kind}", on_change=uploaded)
-    st.button("Use a made-up example", on_click=keep, args=(example, (bundled("data") / example).read_bytes()))
+if received := receive(kind, about, imports.OPEN[kind], example, "Use a made-up example"):
+    st.query_params["file"] = received
 if files := uploads.listed(kind):
     with row():
         name = choice("File", list(files), "file", widget=st.selectbox, pin=True, width=400)
@@ -53,7 +57,7 @@ if files := uploads.listed(kind):
             uploads.forget(path)
             st.query_params.from_dict({"kind": kind})
             st.rerun()
-    imports.SHOW[kind](path)
+    show(path)
 else:
     st.caption("The made-up example starts like this. You will see how yours was read before anything runs.")
     st.code("\n".join(read_text(bundled("data") / example).splitlines()[:12]), language=None)

@@ -94,14 +94,16 @@ def encode(
         if len(order) < fewest:
             raise LabError(
                 f"{name} has {len(order)} words that occur at least {min_count:,} times, among {total:,} tokens, "
-                "which is too few. Lower --min-count, or give more text."
+                "which is too few.",
+                "min_count",
+                "Lower --min-count, or give more text.",
             )
         rows = np.full(len(spellings), -1, dtype=np.int32)
         rows[order] = np.arange(len(order))
         with file.open("wb") if file else io.BytesIO() as out:
             if not _renumber(scratch, rows, out) and contexts:
                 raise LabError(
-                    f"{name} has no line with two words that reach --min-count, so no word has a context. "
+                    f"{name} has no line with two words that reach the minimum count, so no word has a context. "
                     "Give running text, with one sentence or paragraph a line."
                 )
             out.flush()
@@ -110,7 +112,7 @@ def encode(
             elif file:
                 stream = mapped(file)
     dropped = {
-        "below --min-count": int(counts.sum()) - len(stream),
+        "below the minimum count": int(counts.sum()) - len(stream),
         f"of over {MAX_WORD_LENGTH} characters": total - int(counts.sum()),
     }
     log_row_counts(name, len(stream), dropped, "tokens")

@@ -97,7 +97,8 @@ class Engine(ABC):
     def check(self, largest: float) -> None:
         """Stop if a number of this size means that training has diverged."""
         if not abs(largest) < 1e4:  # false for NaN too
-            raise LabError(f"Training diverged at --lr {self.method.training.lr}, and nothing was saved. Lower --lr.")
+            cause = f"Training diverged at a learning rate of {self.method.training.lr}, and nothing was saved."
+            raise LabError(cause, "lr", "Lower --lr.")
 
     def train(self, threads: int = 1, progress: Progress = silent, cluster: Cluster | None = None) -> Trained:
         loss_sums = np.zeros((self.method.training.epochs, len(LossSums._fields)))

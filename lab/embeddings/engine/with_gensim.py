@@ -60,7 +60,8 @@ def extract(gensim_model: Any, corpus: Corpus, method: GensimWord2Vec) -> Traine
     learned = gensim_model.wv
     rows = [learned.key_to_index[word] for word in corpus.words]
     if not np.abs(learned.vectors).max() < 1e4:  # false for NaN too
-        raise LabError(f"Training diverged at --lr {method.training.lr}, and nothing was saved. Lower --lr.")
+        cause = f"Training diverged at a learning rate of {method.training.lr}, and nothing was saved."
+        raise LabError(cause, "lr", "Lower --lr.")
     ngrams = (method.subwords, learned.vectors_ngrams) if method.subwords else None
     return Trained(Vectors(corpus.words, learned.vectors[rows], corpus.counts, ngrams), gensim_model.syn1neg[rows])
 

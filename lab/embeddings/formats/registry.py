@@ -25,7 +25,7 @@ def read_vectors(place: PathLike, most: int | None = None) -> Vectors:
     try:
         return recognized.read(path, most)
     except MemoryError:
-        raise LabError(f"{path} does not fit in this computer's memory. {FEWER_WORDS}") from None
+        raise LabError(f"{path} does not fit in this computer's memory.", "size", FEWER_WORDS) from None
 
 
 def by_suffix() -> dict[str, Format]:

@@ -14,7 +14,7 @@ from lab.readers.files import opened
 from lab.readers.row_counts import log_row_counts
 
 LONGEST_LINE = 1 << 20
-EXPECTED = "a run, or vectors as word2vec, GloVe or fastText write them"
+EXPECTED = "Name a run, or vectors as word2vec, GloVe or fastText write them."
 MAX_NUMBERS = 1_500_000_000  # 6 GB. fastText's published models have up to 1.4 billion.
 ROWS_AT_ONCE = 1000
 FEWER_WORDS = "Take its first N words with --words N, which `lab export` can save as a smaller file."
@@ -32,7 +32,8 @@ def at_most(rows: int, most: int | None) -> int:
 
 def check_size(path: Path, rows: int, dim: int) -> None:
     if rows * dim > MAX_NUMBERS:
-        raise LabError(f"{path} has {rows:,} rows of {dim:,} values, past the limit of {MAX_NUMBERS:,}. {FEWER_WORDS}")
+        cause = f"{path} has {rows:,} rows of {dim:,} values, past the limit of {MAX_NUMBERS:,}."
+        raise LabError(cause, "size", FEWER_WORDS)
 
 
 def gather(path: Path, rows: Rows, promised: int | None, most: int | None) -> tuple[list[str], np.ndarray]:
@@ -46,7 +47,7 @@ def gather(path: Path, rows: Rows, promised: int | None, most: int | None) -> tu
     if promised is not None and len(words) != at_most(promised, most):
         raise LabError(f"{path}: the header says {promised:,} rows, and the file has {len(words):,}. Fetch it again.")
     if not words:
-        raise LabError(f"{path} holds no vectors. Name {EXPECTED}.")
+        raise LabError(f"{path} holds no vectors.", "vector_file", EXPECTED)
     return words, np.frombuffer(numbers, "<f4").reshape(len(words), -1)
 
 
@@ -59,7 +60,7 @@ def from_columns(
 ) -> Vectors:
     """The words keep the file's order. Of a repeated word, the first row counts. `matrix` is reused."""
     if not matrix.size:
-        raise LabError(f"{path} holds no vectors. Name {EXPECTED}.")
+        raise LabError(f"{path} holds no vectors.", "vector_file", EXPECTED)
     first_rows: dict[str, int] = {}
     for row, word in enumerate(words):
         first_rows.setdefault(word, row)

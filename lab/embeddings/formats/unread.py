@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from lab.errors import LabError
+from lab.readers.files import refuse_document
 
 _CONVERT = 'In Python, convert it with lab.export(lab.Vectors(words, matrix), "vectors.parquet")'
 _SAFETENSORS = f"{_CONVERT}. For Model2Vec, those are a StaticModel's `tokens` and `embedding`."
@@ -23,6 +24,7 @@ _MARKS = {
 
 
 def refuse_file(path: Path, start: bytes) -> None:
+    refuse_document(path, start, "Vectors are a file as word2vec, GloVe or fastText write it.")
     for mark, what in _MARKS.items():
         if re.match(mark, start):
             raise LabError(f"{path} is {what}")

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 import numpy as np
+import pyarrow
+import pyarrow.compute
 
 from lab.embeddings.formats import parsed_cache, rows
 from lab.embeddings.formats.format import Format
@@ -63,7 +65,7 @@ def _parse(path: Path, most: int | None) -> tuple[list[str], np.ndarray]:
         sample = list(islice(lines, _SAMPLE))
         dim = header.dim if header else _usual_count(path, sample)
         if not dim:
-            raise LabError(f"{path} does not start with a word and its numbers. Name {rows.EXPECTED}.")
+            raise LabError(f"{path} does not start with a word and its numbers.", "vector_file", rows.EXPECTED)
         found = _read_rows(path, islice(chain(sample, lines), most), dim, header is not None)
         return rows.gather(path, found, header.rows if header else None, most)
 
@@ -92,14 +94,17 @@ def _read_rows(path: Path, lines: Iterator[tuple[int, str]], dim: int, has_heade
 
 def _plain_matrix(batch: Lines, dim: int) -> np.ndarray | None:
     """[lines, dim] read in one quick call, if every line is one word and `dim` numbers with single spaces between."""
-    numbers = [line.partition(" ")[2] for _, line in batch]
-    if not all(numbers) or any(line.startswith(" ") for _, line in batch):
+    if any(line.startswith(" ") for _, line in batch):
+        return None
+    numbers = pyarrow.array([line.partition(" ")[2] for _, line in batch])
+    fields = pyarrow.compute.split_pattern(numbers, " ")  # [lines] lists of texts
+    if (fields.value_lengths().to_numpy() != dim).any():
         return None
     try:
-        matrix = np.loadtxt(numbers, "<f4", comments=None, delimiter=" ", ndmin=2)
-    except ValueError:
+        values = fields.flatten().cast(pyarrow.float32())  # [lines · dim]
+    except pyarrow.ArrowInvalid:
         return None
-    return matrix if matrix.shape == (len(batch), dim) else None
+    return values.to_numpy().reshape(len(batch), dim)
 
 
 def _read_row(path: Path, number: int, line: str, dim: int, has_header: bool) -> tuple[str, np.ndarray]:

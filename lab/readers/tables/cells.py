@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import regex
 
+from lab.checks import SettingError
 from lab.errors import LabError, warn
 
 _TRUTH = {"true": "1", "yes": "1", "y": "1", "false": "0", "no": "0", "n": "0"}
@@ -20,12 +21,14 @@ _SIGN = r"(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Ft|lei|Rs\.?|Rp|руб\.?|�
 _CURRENCY = regex.compile(rf"(?<=^\s*-?){_SIGN}(?=\s*[-\d.,])|(?<=\d\s*){_SIGN}(?=\s*$)")
 
 
-def refuse(cells: pd.Series, bad: pd.Series | np.ndarray, source: str, problem: str) -> NoReturn:
-    """Name the first bad cell: its file, line, column and value."""
+def refuse(
+    cells: pd.Series, bad: pd.Series | np.ndarray, source: str, problem: str, setting: str = "", remedy: str = ""
+) -> NoReturn:
+    """Name the first bad cell: its file, line, column and value. `setting` and `remedy` are those of a `LabError`."""
     first = int(np.argmax(np.asarray(bad)))
     value = "an empty cell" if pd.isna(cells.iloc[first]) or cells.iloc[first] == "" else f"'{cells.iloc[first]}'"
     where = f"{source}, {cells.index.name or 'row'} {cells.index[first]}"
-    raise LabError(f"{where}: {value[:60]} in column '{cells.name}' {problem}")
+    raise LabError(f"{where}: {value[:60]} in column '{cells.name}' {problem}", setting, remedy)
 
 
 def numbers(cells: pd.Series, source: str, *, whole: bool = False) -> np.ndarray:
@@ -114,13 +117,14 @@ def times(cells: pd.Series, source: str, date_format: str | None = None) -> np.n
         try:
             parsed = pd.to_datetime(text, format=date_format or "ISO8601", errors="coerce", utc=True)
         except (ValueError, re.error) as error:
-            raise LabError(f"--date-format {date_format} is not a format like %d/%m/%Y: {error}") from error
+            raise SettingError(f"{date_format} is not a format like %d/%m/%Y: {error}", "date_format") from error
         if date_format is None and parsed.isna().any():
             day_first = _day_first(text, source)
             others = pd.to_datetime(text[parsed.isna()], format="mixed", dayfirst=day_first, errors="coerce", utc=True)
             parsed = parsed.astype("datetime64[us, UTC]").fillna(others)
     if parsed.isna().any():
-        refuse(cells, parsed.isna(), source, "is not a date. Correct it, or give --date-format (like %d/%m/%Y).")
+        remedy = "Correct it, or give --date-format (like %d/%m/%Y)."
+        refuse(cells, parsed.isna(), source, "is not a date.", "date_format", remedy)
     return (parsed - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy() + 3600 * hours
 
 
@@ -130,5 +134,6 @@ def _day_first(text: pd.Series, source: str) -> bool:
     if day_first and month_first:
         refuse(text, parts[1] > 12, source, "has the month first, and other rows the day. Use one order.")
     if not (day_first or month_first) and (differ := (parts[0] != parts[1]) & parts[0].notna()).any():
-        refuse(text, differ, source, "may have the day or the month first. Give --date-format, like %d/%m/%Y.")
+        remedy = "Give --date-format, like %d/%m/%Y."
+        refuse(text, differ, source, "may have the day or the month first.", "date_format", remedy)
     return bool(day_first)

@@ -27,7 +27,6 @@ from lab.readers.tables.workbooks import read_sheets
 from lab.storage.paths import PathLike
 
 MAX_CELLS = 200_000_000  # of a Parquet file that is read whole
-_TOO_LARGE = "Split it, or for a click log use `lab ctr shard`."
 _DELIMITERS = ",\t;|"
 _HEADER_WITHIN = 50  # lines of titles and notes may stand above the header
 _NUMBER = re.compile(r"\s*[+-]?\d[\d.,]*%?\s*")
@@ -49,7 +48,8 @@ def named_column(table: pd.DataFrame, name: str, source: str, remedy: str = "") 
         raise LabError(f"{source} has {len(found)} columns named '{name}'. Rename all but one.")
     if not found:
         listed = ", ".join(f"'{str(column)[:40]}'" for column in table.columns[:30]) or "none"
-        raise LabError(f"{source} has no column '{name}'. Its columns are: {listed}.{remedy}")
+        cause = f"{source} has no column '{name}'. Its columns are: {listed}."
+        raise LabError(cause, "columns" if remedy else "", remedy.strip())
     return table.iloc[:, found[0]]
 
 
@@ -95,7 +95,8 @@ def read_parquet(path: Path) -> pd.DataFrame:
         groups = [about.row_group(i) for i in range(about.num_row_groups)]
         cells = sum(group.column(i).num_values for group in groups for i in range(about.num_columns))
         if max(cells, about.num_rows) > MAX_CELLS:
-            raise LabError(f"{path} has {cells:,} cells, past the limit of {MAX_CELLS:,}. {_TOO_LARGE}")
+            cause = f"{path} has {cells:,} cells, past the limit of {MAX_CELLS:,}."
+            raise LabError(cause, "size", "Split it, or for a click log use `lab ctr shard`.")
         check_expansion(path, max(cells, sum(group.total_byte_size for group in groups)))
         return pd.read_parquet(path)
 

@@ -26,8 +26,8 @@ class ColumnNeededError(LabError):
     It is raised at once, before any line is read for training.
     """
 
-    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, columns: Iterable[str] = (), remedy: str = "") -> None:
+        super().__init__(cause, "text_column", remedy)
         self.columns = list(columns)
 
 
@@ -74,5 +74,5 @@ def frame_column(table: pd.DataFrame, name: str | None, source: str) -> pd.Serie
         return table.iloc[:, 0]
     names = [str(column) for column in table.columns if str(column)]
     listed = ", ".join(f"'{column[:40]}'" for column in names[:30]) or "none"
-    message = f"{source} is a table. Name the column with the text: --column NAME. Its columns are: {listed}."
-    raise ColumnNeededError(message, names)
+    remedy = f"Name the column with the text: --column NAME. Its columns are: {listed}."
+    raise ColumnNeededError(f"{source} is a table.", names, remedy)

@@ -21,7 +21,6 @@ class Synset:
     hypernyms: list[str]
     gloss: str
     offensive: bool
-    file: str = ""  # the number of its lexicographer's file, such as 13 for foods
 
 
 def files(parts_of_speech: str = "nvar") -> list[Path]:
@@ -51,7 +50,7 @@ def synsets(parts_of_speech: str = "nvar", offensive: bool = False, holding: Seq
             continue
         lemmas = [re.sub(r"\(\w+\)$", "", word).replace("_", " ") for word in fields[4 : first_pointer - 1 : 2]]
         hypernyms = [target for symbol, target in links if symbol == "@"]
-        found.append(Synset(fields[0], lemmas, hypernyms, gloss.strip(), marked, fields[1]))
+        found.append(Synset(fields[0], lemmas, hypernyms, gloss.strip(), marked))
     return found
 
 

@@ -88,8 +88,9 @@ def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
             )
         baseline = part.loc[part["model"] == part["against"], "value"].iloc[0]
         figure.add_vline(baseline, line={"color": GRAY, "dash": "dot"}, row=1, col=column)
+        figure.update_xaxes(range=_span(part), row=1, col=column)
     figure.update_annotations(font_size=14)
-    figure.update_xaxes(title=metric, tickformat=".0%" if metric == "no hit" else None)
+    figure.update_xaxes(title=metric, tickformat=".1~%" if metric == NO_HIT else None)
     figure.update_yaxes(automargin=True, autorange="reversed")
     height = 170 + 26 * rows["model"].nunique()
     return finish(figure, title, height).update_layout(showlegend=False, margin_t=80)
@@ -105,8 +106,18 @@ def frequency_chart(by_frequency: pd.DataFrame, models: list[str], title: str) -
         bands = [f"{band}<br>{count:,} queries" for band, count in zip(own["segment"], own["queries"], strict=True)]
         figure.add_scatter(x=bands, y=own["value"], error_y=bars(own, "value"), **trace_style(model))
     figure.update_xaxes(title="the query's clicks in the earlier period", type="category")
-    figure.update_yaxes(title=metric)
+    span = _span(rows[rows["model"].isin(models)])
+    figure.update_yaxes(title=metric, range=span, tickformat=".1~%" if metric == NO_HIT else None)
     return finish(figure, title, 420)
+
+
+def _span(rows: pd.DataFrame) -> list[float]:
+    """An axis for scores from 0 to 1. Around equal scores, plotly would draw one that runs a whole unit each way."""
+    ends = rows[["value", "low", "high"]]
+    low = max(0, ends.min(axis=None) - 0.02)
+    high = min(1, ends.max(axis=None) + 0.02)
+    margin = 0.05 * (high - low)  # for a marker at either end
+    return [low - margin, high + margin]
 
 
 def ranker_scores(summary: pd.DataFrame, segment: str) -> pd.DataFrame:
@@ -157,17 +168,22 @@ def finding(results: SearchResults) -> str:
 def _winner(results: SearchResults) -> str:
     standings = results.standings
     best, second = standings.iloc[0], standings.iloc[1]
+    metric = "share of queries with no hit" if results.metric == NO_HIT else results.metric
+    if standings["value"].nunique() == 1:
+        return f"Every ranker has the same {metric}, {best['value']:.3f}."
     if pd.isna(second["difference_low"]):
         return (
-            f"“{best.name}” has the highest {results.metric}, {best['value']:.3f}, but there are too few queries "
+            f"“{best.name}” has the best {metric}, {best['value']:.3f}, but there are too few queries "
             f"({results.queries['query'].nunique()}) to tell the rankers apart."
         )
     *others, last = [f"“{name}” ({value:.3f})" for name, value in standings.loc[standings["ties"], "value"].items()]
     if others:
-        return f"The best {results.metric} is a tie of {', '.join(others)} and {last}: chance may explain their order."
-    lead = difference(-second["difference"], -second["difference_high"], -second["difference_low"])
+        return f"The best {metric} is a tie of {', '.join(others)} and {last}: chance may explain their order."
+    ends = sorted(-results.sign * second[["difference_low", "difference_high"]])
+    lead = difference(abs(second["difference"]), *ends)
+    article = "an" if results.metric in (NDCG, MRR, JUDGED_NDCG) else "a"
     return (
-        f"“{best.name}” wins, with an {results.metric} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
+        f"“{best.name}” wins, with {article} {metric} of {best['value']:.3f}. Its lead over “{second.name}” is {lead}."
     )
 
 
@@ -182,7 +198,10 @@ def _indexed(results: SearchResults) -> str:
     own = results.summary.set_index(["segment", "metric", "model"]).loc[(ALL, results.metric, results.indexed)]
     if pd.isna(own["difference_low"]):
         return f"{uses}."
-    behind = "" if results.standings.loc[results.indexed, "ties"] else f", clearly less than “{results.best}”"
-    meaning = {HIGHER: "a clear gain", LOWER: "a clear loss"}.get(own["verdict"], "which chance may explain")
+    behind = "" if results.standings.loc[results.indexed, "ties"] else f", clearly worse than “{results.best}”"
+    if own["difference"] == 0:
+        return f"{uses}, which scores {own['value']:.3f}{behind}, as {own['against']} does."
+    better, worse = (HIGHER, LOWER) if results.sign > 0 else (LOWER, HIGHER)
+    meaning = {better: "a clear gain", worse: "a clear loss"}.get(own["verdict"], "which chance may explain")
     gap = difference(own["difference"], own["difference_low"], own["difference_high"])
     return f"{uses}, which scores {own['value']:.3f}{behind}. Against {own['against']}, that is {gap}, {meaning}."

@@ -37,6 +37,7 @@ class SearchResults:
     path: Path | None = None
     indexed: str | None = None  # the ranker that an index of the same files uses, if the run recorded it
     simulated: bool = False  # whether the judgments are simulated clicks
+    chosen_metric: str | None = None  # to decide by, in place of the usual one
 
     @property
     def baseline(self) -> str:
@@ -44,17 +45,24 @@ class SearchResults:
 
     @property
     def metric(self) -> str:
-        """The one that decides: MRR for a click log, and nDCG for judgments."""
-        return str(self.summary["metric"].iloc[0])
+        """The one that decides: usually MRR for a click log, and nDCG for judgments."""
+        return self.chosen_metric or str(self.summary["metric"].iloc[0])
+
+    @property
+    def sign(self) -> int:
+        """1 if more of the metric is better, and -1 if less is."""
+        return -1 if self.metric == NO_HIT else 1
 
     @cached_property
     def standings(self) -> pd.DataFrame:
         """By ranker, the best first: its score, its paired `difference` from the best, and whether it `ties`."""
         models = self.rankers["model"].tolist()[::-1]  # of equal rankers, the one that an index can use comes first
         means, estimates = _means(self.queries, models, [self.metric])
-        rows = compared(means[0], estimates[:, 0], reference=int(means[0].argmax()))
-        table = pd.DataFrame(rows, pd.Index(models, name="model")).sort_values("value", ascending=False, kind="stable")
-        return table.assign(ties=~(table["difference_high"] < 0))
+        best_first = np.argsort(-self.sign * means[0], kind="stable")
+        rows = compared(means[0], estimates[:, 0], reference=int(best_first[0]))
+        table = pd.DataFrame(rows, pd.Index(models, name="model")).iloc[best_first]
+        is_worse = table["difference_high"] < 0 if self.sign > 0 else table["difference_low"] > 0
+        return table.assign(ties=~is_worse)
 
     @property
     def best(self) -> str:
@@ -70,11 +78,10 @@ class SearchResults:
     @property
     def changes(self) -> pd.DataFrame:
         """Every query's score `before` (the baseline) and `after` (the `followed` ranker), the largest gain first."""
-        before = self.queries[self.queries["model"] == self.baseline].set_index("query")[self.metric]
+        before = self.queries[self.queries["model"] == self.baseline].set_index("query")[self.metric].astype(float)
         own = self.queries[self.queries["model"] == self.followed].set_index("query")
-        table = own[["segment", "read_as"]].assign(
-            before=before, after=own[self.metric], gain=own[self.metric] - before
-        )
+        after = own[self.metric].astype(float)
+        table = own[["segment", "read_as"]].assign(before=before, after=after, gain=self.sign * (after - before))
         order = np.argsort(-(table["gain"] * _weights(own)).to_numpy(), kind="stable")
         return table.iloc[order].reset_index()
 

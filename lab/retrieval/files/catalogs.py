@@ -195,7 +195,8 @@ def _without_repeats(documents: pd.DataFrame, attributes: pd.DataFrame, sheet: S
     where = f"{sheet.source}, {documents.index.name}"
     lacks_id = documents["id"] == ""
     if lacks_id.any():
-        raise LabError(f"{where} {lacks_id.idxmax()}: the id is empty. Fill it in, or do without ids: --column id=")
+        cause = f"{where} {lacks_id.idxmax()}: the id is empty."
+        raise LabError(cause, "id_column", "Fill it in, or do without ids: --column id=")
     if sheet.has("query"):
         return documents.drop_duplicates("id")
     distinct = documents.drop_duplicates()
@@ -205,7 +206,9 @@ def _without_repeats(documents: pd.DataFrame, attributes: pd.DataFrame, sheet: S
         places = repeated.index[repeated["id"] == first]
         raise LabError(
             f"{where}s {places[0]} and {places[1]}: the id '{str(first)[:40]}' is repeated with another text "
-            f"({repeated['id'].nunique():,} id(s) are). Give each product an id of its own."
+            f"({repeated['id'].nunique():,} id(s) are).",
+            "id_column",
+            "Give each product an id of its own.",
         )
     copies = documents.join(attributes).duplicated().sum()
     if copies and sheet.theirs("id") not in (["handle"], ["url_handle"]):  # Shopify adds a row for each picture

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from lab.checks import SettingError
 from lab.ctr.logs.click_table import ColumnMap, Table
 from lab.errors import LabError, warn
 from lab.readers.files import existing_file, table_checksum
@@ -71,7 +72,7 @@ def read_judgments(
     Grades up to `irrelevant` count as 0, and the others as what they have above it.
     """
     if irrelevant is not None and not (isinstance(irrelevant, Real) and 0 <= irrelevant < math.inf):
-        raise LabError(f"--irrelevant is the highest grade that means irrelevant, 0 or more, not {irrelevant!r}.")
+        raise SettingError(f"is the highest grade that means irrelevant, 0 or more, not {irrelevant!r}.", "irrelevant")
     tables = list(given) if isinstance(given, list | tuple) else [given]
     if not tables:
         raise LabError("The list of judgments is empty. Name a file of them.")
@@ -165,7 +166,7 @@ def _usual_cut(grades: pd.Series, sheet: Sheet, starts_at_0: bool, first_cut: fl
         return 1
     if grades.min() == 1 and 3 <= grades.max() <= 10:
         scale = f"its grades run from 1 to {grades.max():g}, so 1 counts as irrelevant"
-        warn(f"{sheet.source}: {scale}. If every listed product is relevant, give --irrelevant 0.")
+        warn(f"{sheet.source}: {scale}.", "irrelevant", "If every listed product is relevant, give --irrelevant 0.")
         return 1
     return 0
 

@@ -62,7 +62,7 @@ class Sheet:
 
     def cells(self, ours: str) -> pd.Series:
         (name, *_) = self.theirs(ours) or self.mapping.get(ours) or [ours]
-        return named_column(self.raw, name, self.source, f' Map one with --column {ours}="Its name".')
+        return named_column(self.raw, name, self.source, f'Map one with --column {ours}="Its name".')
 
     def text(self, ours: str) -> pd.Series:
         """With single spaces. Several mapped columns are joined."""

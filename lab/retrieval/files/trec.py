@@ -80,7 +80,7 @@ def queries_beside(qrels: Path) -> Path:
     folder = qrels.parent.parent if qrels.parent.name == "qrels" else qrels.parent
     found = [path for path in folder.iterdir() if re.search("queries|topics", path.name.lower()) and path != qrels]
     if len(found) != 1:
-        raise LabError(f"{qrels} names each query by an id. Give the file of their texts with --queries.")
+        raise LabError(f"{qrels} names each query by an id.", "queries", "Give the file of their texts with --queries.")
     return found[0]
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import lab
+from lab.ctr.explaining.explanations import UNIT_PATTERNS
 
 
 @pytest.fixture(scope="module")
@@ -63,3 +64,10 @@ def test_soft_match_says_what_it_corrects_lacks_and_cuts(log, topic_run):
     corrected, cut, unknown = lab.explain_ctr(run, "guittar " + "banjo " * 31 + "old", "xqzjw shop").attrs["notes"]
     assert corrected.startswith("The query is read as “guitar banjo")
     assert (cut, unknown) == ("Cut from the query: “old”.", "Never learned: xqzjw.")
+
+
+@pytest.mark.parametrize(
+    "words", ["Won't You’re O'Neil's", "e-mail AT&T U.S", "$1,000.50 25% 3/4 9:30", "#MeToo café 2024"]
+)
+def test_a_text_is_explained_by_its_words_as_typed(words):
+    assert UNIT_PATTERNS["words"].findall(f"'{words.replace(' ', ', ')}!' - ") == words.split()

@@ -51,4 +51,4 @@ def test_a_reader_says_what_it_used_and_what_it_dropped(cli, topic_run):
     assert "used 1 pairs, and dropped 1 not of two different single words, 1 repeated." in said
     Path("text.txt").write_text("a b a b c " + "x" * 200)
     said = cli("train", "skipgram", "text.txt", "--min-count", 2, "--sample", 0)[2]
-    assert "used 4 tokens, and dropped 1 below --min-count, 1 of over 100 characters." in said
+    assert "used 4 tokens, and dropped 1 below the minimum count, 1 of over 100 characters." in said

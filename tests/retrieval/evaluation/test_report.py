@@ -1,3 +1,4 @@
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
@@ -6,8 +7,9 @@ import pandas as pd
 import pytest
 
 import lab
+from lab.retrieval.evaluation.figures import finding
 from lab.retrieval.evaluation.report import decision, sections
-from lab.retrieval.evaluation.results import JUDGED_NDCG, MRR, NDCG, SearchResults, summarize
+from lab.retrieval.evaluation.results import JUDGED_NDCG, MRR, NDCG, NO_HIT, SearchResults, summarize
 from lab.review.output.handover import masked_table
 
 STORED = Path(__file__).parents[2] / "fixtures" / "format-1" / "rankers"
@@ -68,3 +70,13 @@ def test_a_comparison_of_the_first_release_is_reported_alone(tmp_path):
         body = unescape(page.split("<body>")[-1])
         assert body.index("On 96 test queries") < body.index("Every ranker") and "thesis" not in body
         assert ("The queries that gain most" in body) == queries
+
+
+@pytest.mark.parametrize(("metric", "winner"), [(NDCG, "“blend” wins"), (NO_HIT, "“analyzed BM25” wins")])
+def test_the_finding_follows_the_chosen_metric_and_its_direction(metric, winner):
+    results = results_with([0.1] * 10)
+    queries = results.queries.assign(**{NO_HIT: results.queries[NDCG]})
+    chosen = replace(results, summary=summarize(queries, "analyzed BM25"), queries=queries, chosen_metric=metric)
+    said = finding(chosen)
+    assert said.startswith(winner) and "is +0.100" in said
+    assert ("a clear loss" in said) == (metric == NO_HIT) == (chosen.changes["gain"] < 0).all()

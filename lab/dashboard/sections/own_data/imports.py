@@ -11,13 +11,14 @@ import streamlit as st
 import lab
 from lab.ctr.logs.click_table import CATEGORIES, TEXT, ClickTable, open_table
 from lab.dashboard import uploads
-from lab.dashboard.address import choice, typed
-from lab.dashboard.forms import text_column, train_form, vector_links
+from lab.dashboard.address import choice, keep_with, typed
+from lab.dashboard.forms import columns_to_choose_from, text_column, train_form, vector_links
 from lab.dashboard.frame import task_button, task_outcome, view
 from lab.dashboard.messages import DATE_FIELD, for_page
 from lab.dashboard.models import choose_runs, latest_own, name_of, saved_runs, vectors_of
 from lab.dashboard.results import OWN
 from lab.dashboard.sections.own_data import account_review, catalog_upload
+from lab.dashboard.sections.own_data.judgments_upload import sheet_of
 from lab.dashboard.widgets import collected, download, plain, row
 from lab.embeddings.api.querying import as_run
 from lab.plotting.tables import readable
@@ -25,11 +26,11 @@ from lab.readers.lists.analogy_lists import read_analogies
 from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.lists.similarity_lists import read_similarity
 from lab.readers.text.corpora import find_corpus
-from lab.storage.runs import COMPARISON, Run
+from lab.storage.runs import COMPARISON, Run, list_all
 
 PREVIEW, NONE = 5, "(none)"
 MAPPED = (*TEXT, "clicks", "impressions", "position", "time", *CATEGORIES, "cost", "conversions")
-MAPPED += ("keyword", "added_excluded")
+MAPPED += ("keyword", "added_excluded", "test")
 
 
 def _is_current(read: tuple[Any, str]) -> bool:
@@ -74,7 +75,7 @@ def _map_columns(table: ClickTable) -> dict[str, list[str]]:
                 columns = st.columns(5)
             with columns[i % 5]:
                 default = found.get(ours, [NONE])[0]
-                may_lack = default == NONE or ours == "time"
+                may_lack = default == NONE or ours in ("time", "test")
                 options = [NONE, *names] if may_lack else names
                 theirs = choice(ours.replace("_", " "), options, f"column-{ours}", default, st.selectbox)
             if theirs != default:
@@ -85,6 +86,7 @@ def _map_columns(table: ClickTable) -> dict[str, list[str]]:
 
 
 def _clicks(path: Path) -> None:
+    keep_with(path, "column", "dates", "target")
     table, said = _read("clicks", path)
     _preview(table.raw, said)
     options: dict[str, Any] = {"columns": _map_columns(table)}
@@ -120,7 +122,16 @@ def _first_lines(path: Path, column: str | None) -> str:
     return "\n".join(line[:200] for line in islice(lines, PREVIEW))
 
 
+def _open_corpus(path: Path) -> None:
+    if not columns_to_choose_from(path):
+        _first_lines(path, None)
+
+
 def _vectors(path: Path) -> None:
+    has_run = any(path in uploads.sources_of(run) for run in list_all(lambda _: None))
+    if not has_run and not st.button("Read these vectors again", type="primary"):
+        st.caption("Their run has been removed. Only the uploaded file is left.")
+        return
     run, said = _read("vectors", path)
     vectors = vectors_of(run)
     st.markdown(
@@ -139,7 +150,7 @@ def _vectors(path: Path) -> None:
 
 def _misspellings(path: Path) -> None:
     _preview(*_read("misspellings", path))
-    name = next(name for name, listed in uploads.listed(uploads.MISSPELLINGS).items() if listed == path)
+    name = uploads.name_of(uploads.MISSPELLINGS, path)
     own = latest_own()
     link: dict[str, Any] = {"pairs": name, "results": OWN, "model": own}
     label = plain(f"Score {' and '.join(own) or 'the models'} on these pairs")
@@ -160,6 +171,15 @@ def _benchmark(kind: str, path: Path) -> None:
     download(scores, kind)
 
 
+OPEN: dict[str, Any] = {  # each refuses a file that no choice on the page could mend
+    uploads.CLICKS: partial(_read, "clicks"),
+    uploads.CATALOG: sheet_of,
+    uploads.CORPUS: _open_corpus,
+    uploads.VECTOR_FILE: partial(_read, "vectors"),
+    uploads.MISSPELLINGS: partial(_read, "misspellings"),
+    uploads.SIMILARITY: partial(_read, "similarity"),
+    uploads.ANALOGIES: partial(_read, "analogies"),
+}
 SHOW: dict[str, Any] = {
     uploads.CLICKS: _clicks,
     uploads.CATALOG: catalog_upload.show,

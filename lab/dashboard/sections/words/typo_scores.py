@@ -14,10 +14,12 @@ from lab.dashboard.sections.words.typed_words import one_word
 from lab.dashboard.widgets import chart, download, drill_down, pick_row, plain, row, stop
 from lab.embeddings.benchmarks.neighborhoods import (
     KS,
+    METRICS,
     left_out,
     pairs_behind,
     rank_by_edit_distance,
     rank_corrections,
+    shared_pairs,
     summarize,
 )
 from lab.embeddings.benchmarks.spellcheck import EDIT_DISTANCE
@@ -33,6 +35,10 @@ from lab.thesis.demo.typo_ranks import TEST_PAIRS, ranks_of, seen_in_training
 
 Runs = dict[str, Run]
 TYPOS, DRAWS = 10, 300
+TIES = (
+    "A correction that ties with other words shows its mean rank, and scores the mean over those ranks. The download "
+    "of the pairs has each one's scores at this k, whose means are the chart's points."
+)
 
 
 def choose_pairs() -> str:
@@ -72,7 +78,9 @@ def scores(runs: Runs, source: str) -> None:
     names = summary["model"].unique().tolist()
 
     def show_misses(point: dict[str, Any]) -> None:
-        st.query_params.update(k=str(point["x"]), show=f"{names[point['curve_number'] % len(names)]} misses")
+        st.query_params.update(
+            k=str(KS[point["point_index"]]), show=f"{names[point['curve_number'] % len(names)]} misses"
+        )
 
     chart(
         by_k(summary),
@@ -92,16 +100,30 @@ def scores(runs: Runs, source: str) -> None:
         is_found = (pairs["misspelling"] + " " + pairs["correction"]).str.contains(search, regex=False)
         rows = pairs[views[shown](k) & is_found]
         which = shown if shown == "all pairs" else f"{shown} the top {k}"
-        _pairs(rows, runs, f"{len(rows):,} of {len(pairs):,} pairs: {plain(which)}.")
+        caption = f"{len(rows):,} of {len(pairs):,} pairs: {plain(which)}."
+        _pairs(rows, runs, caption, rows.join(pair_scores(runs, source, k)))
     st.dataframe(misspelling_scores(summary, k, reference), hide_index=True)
-    st.caption(plain(f"{notes} Intervals resample whole corrections, for one training seed."))
+    st.caption(plain(f"{notes} Intervals resample whole corrections, for one training seed. {TIES}"))
     download(summary, "misspelling-scores")
 
 
-def _pairs(pairs: pd.DataFrame, runs: Runs, caption: str) -> None:
+@st.cache_resource(max_entries=5, show_spinner=False, hash_funcs=BY_ID)  # type: ignore[arg-type]
+def pair_scores(runs: Runs, source: str, k: int) -> pd.DataFrame:
+    """For each scored pair and model: how many words share the correction's rank, and the pair's scores at k."""
+    ranks = ranks_of(runs, source)
+    is_scored = shared_pairs(ranks.values())
+    columns = {}
+    for name, table in ranks.items():
+        above, tied = table.loc[is_scored, ["above", "tied"]].to_numpy().T
+        columns[f"{name}: words at that rank"] = tied.astype(int)
+        columns |= {f"{name}: {metric}@{k}": score(above, tied, k) for metric, score in METRICS.items()}
+    return pd.DataFrame(columns)
+
+
+def _pairs(pairs: pd.DataFrame, runs: Runs, caption: str, in_full: pd.DataFrame | None = None) -> None:
     left, right = st.columns([5, 2])
     with left:
-        config = {name: st.column_config.NumberColumn(format="%d") for name in (*runs, EDIT_DISTANCE)}
+        config = {name: st.column_config.NumberColumn(format="%g") for name in (*runs, EDIT_DISTANCE)}
         pick_row(
             pairs,
             "pairs",
@@ -114,7 +136,7 @@ def _pairs(pairs: pd.DataFrame, runs: Runs, caption: str) -> None:
             f"{caption} A model's column is the correction's rank: 1 is the nearest word. **Click a pair** for its "
             "neighbors."
         )
-        download(pairs, "misspelling-pairs")
+        download(pairs if in_full is None else in_full, "misspelling-pairs")
     if len(pairs):
         word = (
             given
