@@ -18,7 +18,7 @@ from lab.readers.text.tokens import tidy
 from lab.storage.runs import SEARCH_INDEX, find_run
 
 LIMIT = 50_000
-HIGHEST_LIMIT = 200_000
+HIGHEST_LIMIT = 100_000  # The time to find exact neighbors grows with the square of the points.
 TYPOS = "codespell-test"  # Nothing in the lab trains on this part of the list.
 
 
@@ -55,38 +55,38 @@ def map_vectors(
     run = find_run(model)
     if texts is None and against is None and run and run.recipe.kind == SEARCH_INDEX:
         texts = run.table("documents")
-        keep = keep or ["id"]
+        keep = ["id"] if keep is None else keep
     if texts is not None:
-        return _of_texts(source, read_texts(texts, column, keep), limit, show_offensive)
+        return text_map(source, read_texts(texts, column, keep), limit, show_offensive)
     if column is not None or keep:
         raise LabError("--column and --keep name the columns of a table. Name the table with --texts.")
     if against is None:
-        return _of_vocabulary(source, limit, show_offensive)
+        return vocabulary_map(source, limit, show_offensive)
+    return typo_map(source, source_of(against), TYPOS if typos is None else typos, limit, show_offensive)
 
-    other = source_of(against)
-    pairs = read_misspellings(TYPOS if typos is None else typos)
+
+def typo_map(source: VectorSource, other: VectorSource, typos: WordList, limit: int, show_offensive: bool) -> VectorMap:
+    pairs = read_misspellings(typos)
     names = [source.name, other.name] if source.name != other.name else [f"{source.name} 1", f"{other.name} 2"]
     models = dict(zip(names, [source.load(), other.load()], strict=True))
-    found = _of_vocabulary(source, limit, show_offensive)
+    found = vocabulary_map(source, limit, show_offensive)
     found.typos = place_typos(models, found.points["label"].tolist(), pairs)
     return found
 
 
-def _of_vocabulary(source: VectorSource, limit: int, show_offensive: bool) -> VectorMap:
+def vocabulary_map(source: VectorSource, limit: int, show_offensive: bool) -> VectorMap:
     run = vocabulary_job(source, limit, show_offensive).run()
     places = run.table("places")
     notes = []
     if run.facts["words"] > limit:
         notes.append(f"These are the {limit:,} most frequent of {run.facts['words']:,} words.")
-        if limit == LIMIT:
-            warn(f"{notes[-1]} --limit takes up to {HIGHEST_LIMIT:,}.")
     if run.facts["hidden"]:
         notes.append(f"Offensive words are left out ({run.facts['hidden']:,}).")
     rows = places.filter(["label", "frequency", "rank"])
     return VectorMap(run, rows, rows["label"], source.name, "words", notes, show_offensive)
 
 
-def _of_texts(source: VectorSource, table: pd.DataFrame, limit: int, show_offensive: bool) -> VectorMap:
+def text_map(source: VectorSource, table: pd.DataFrame, limit: int, show_offensive: bool) -> VectorMap:
     rows = sampled(table, limit)
     texts = pd.Series([tidy(label)[:LONGEST_TEXT] for label in rows["label"]])
     run = texts_job(source, texts[texts != ""].unique().tolist()).run()

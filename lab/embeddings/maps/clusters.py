@@ -23,6 +23,7 @@ MOST_TOPICS = 300
 POINTS_A_TOPIC = 25
 CLEAR_SILHOUETTE = 0.6  # above it, the points fall into so few clusters by themselves
 _PICTURE_WEIGHT = 2.0  # of the distance in the picture, beside that in the model's space
+_FAMILIARITY_WEIGHT = 0.1  # With less, a cluster of plants is named `trifoliate`. With more, names get vague.
 
 
 def find_clusters(places: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,11 +69,11 @@ def regions(places: np.ndarray, groups: np.ndarray, names: list[str]) -> pd.Data
 def word_names(words: Sequence[str], vectors: np.ndarray, groups: np.ndarray, length: int) -> list[str]:
     """For a vocabulary, the most frequent word first: each group's words that are both typical of it and familiar."""
     centered = unit(vectors - vectors.mean(axis=0))  # [words, dim]
-    familiarity = -np.log(np.arange(len(words)) + len(words) / 10)  # [words]
+    familiarity = -np.log(np.arange(len(words)) + len(words) / 30)  # [words]
     names = []
     for group, center in enumerate(unit(_means(centered, groups))):
         members = np.flatnonzero(groups == group)
-        scores = centered[members] @ center + 0.05 * familiarity[members]
+        scores = centered[members] @ center + _FAMILIARITY_WEIGHT * familiarity[members]
         names.append(_name((words[row] for row in members[np.argsort(-scores)]), length))
     return names
 

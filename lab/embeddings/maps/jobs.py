@@ -1,6 +1,7 @@
 """A map as a saved result, so that it is laid out once."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,20 @@ from lab.readers.text.tokens import tokenize
 from lab.runtime.progress import Progress, bar
 from lab.runtime.resources import Resources
 from lab.storage.building import Job
+from lab.storage.paths import home
 from lab.storage.runs import RESULT, Contents, Recipe
 
 VERSION = 1  # Raise it when the layout, the names or `Vectors.encode` change.
 NEIGHBORS = 10  # that a point shows, and that "neighbors kept" counts
 LEAST_SPELLING = 0.9  # how alike the letters of two near-duplicates are
+
+
+class _CachedRecipe(Recipe):
+    """A map of texts holds the user's texts, so it lies among the caches, which the user can clear."""
+
+    @property
+    def path(self) -> Path:
+        return home() / "maps" / self.key
 
 
 def vocabulary_job(source: VectorSource, limit: int, show_offensive: bool) -> Job:
@@ -59,7 +69,7 @@ def texts_job(source: VectorSource, texts: list[str]) -> Job:
         return _laid_out([texts[row] for row in rows], vectors[rows], are_words=False)
 
     inputs = {"model": source.identity, "texts": table_checksum(pd.DataFrame({"text": texts}))}
-    return Job(Recipe("map", RESULT, "map", VERSION, {}, inputs), build)
+    return Job(_CachedRecipe("map", RESULT, "map", VERSION, {}, inputs), build)
 
 
 def _laid_out(labels: list[str], vectors: np.ndarray, are_words: bool) -> Contents:

@@ -13,7 +13,7 @@ CANDIDATES = 3 * PERPLEXITY  # the neighbors that t-SNE is told of
 FEWEST_FOR_TSNE = 12
 FEWEST_FOR_FFT = 3_000  # Barnes-Hut is the quicker approximation below this
 # (exaggeration, steps). The first phase gathers whole subjects, and the last one spreads their points out again.
-PHASES = ((12.0, 100), (4.0, 75), (2.0, 175))
+PHASES = ((12.0, 75), (4.0, 50), (2.0, 75), (1.4, 100))
 _STEPS_A_REPORT = 25
 _GROUP = 16
 _COSINES_AT_ONCE = 20_000_000

@@ -1,6 +1,7 @@
 """What a map's figure and its page have in common: the clusters' colors, and labels fit for a projector."""
 
 import colorsys
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -37,3 +38,9 @@ def shown(label: str, show_offensive: bool) -> str:
     return WORD.sub(
         lambda word: word[0][0].ljust(len(word[0]), "*") if word[0].lower() in hidden else word[0], unmarked(label)
     )
+
+
+def hidden_words(texts: Iterable[str]) -> list[str]:
+    """The offensive words that these texts hold, for a page that stars them out itself."""
+    words = WORD.findall(unmarked(" ".join(set(texts))).lower())
+    return sorted(offensive_words().intersection(words))

@@ -45,9 +45,13 @@ class VectorMap:
         show_offensive: bool,
     ) -> None:
         """`texts` holds each row's label as the run has it. Rows with one text share one of the run's `places`."""
-        self.run, self.model, self.noun, self.notes, self.show_offensive = run, model, noun, notes, show_offensive
+        self.model, self.noun, self.notes, self.show_offensive = model, noun, notes, show_offensive
         self.typos: pd.DataFrame | None = None
         self.places = run.table("places")
+        self.topics = run.table("topics")
+        self.near_pairs = run.table("pairs")  # of places
+        self.neighbors = run.array("neighbors")  # [places, k]
+        self.cosines = run.array("cosines")  # [places, k]
         self.place_of_row = pd.Index(self.places["label"]).get_indexer(texts)  # [rows], -1 for a row without one
         self.columns = list(rows.columns[1:])  # that came with the labels
 
@@ -81,7 +85,7 @@ class VectorMap:
 
         A repeated text is paired with its first row. The most alike come first.
         """
-        near = self.run.table("pairs")
+        near = self.near_pairs
         near = near.assign(first=self.first_rows[near["first"]], second=self.first_rows[near["second"]])
         placed = np.flatnonzero(self.place_of_row >= 0)
         same = pd.DataFrame({"first": self.first_rows[self.place_of_row[placed]], "second": placed})
@@ -99,7 +103,7 @@ class VectorMap:
     @property
     def summary(self) -> list[str]:
         """A few sentences on what the map shows, and how far it can be trusted."""
-        k = self.run.array("neighbors").shape[1]
+        k = self.neighbors.shape[1]
         kept = f"The picture keeps {self.neighbors_kept:.0%} of each point's {k} nearest neighbors, on average."
         return [*([] if self.typos is None else [summary(self.typos)]), *([kept] if k > 1 else []), *self.notes]
 
@@ -119,8 +123,8 @@ class VectorMap:
         """The `points` that have a place, with `neighbors` as Embedding Atlas reads them: by position, from 0."""
         is_placed = self.place_of_row >= 0
         position = np.cumsum(is_placed) - 1  # [rows]
-        ids = position[self.first_rows[self.run.array("neighbors")]]  # [places, k]
-        distances = 1 - self.run.array("cosines")  # [places, k]
+        ids = position[self.first_rows[self.neighbors]]  # [places, k]
+        distances = 1 - self.cosines  # [places, k]
         neighbors = [{"ids": ids[place], "distances": distances[place]} for place in self.place_of_row[is_placed]]
         table = self.points[is_placed].reset_index(drop=True)
         mixed = [name for name in table if pd.api.types.infer_dtype(table[name]).startswith("mixed")]

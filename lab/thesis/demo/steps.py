@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lab.storage.building import Job
-from lab.thesis.demo import everyday_model, shop
+from lab.thesis.demo import everyday_model, maps, shop
 from lab.thesis.demo.typo_ranks import preset_ranks
 from lab.thesis.presets import Preset
 from lab.thesis.training import click_models
@@ -14,6 +14,7 @@ from lab.thesis.training.word_vectors import embedding_jobs
 MARKETPLACE = "simulated marketplace"
 SHOP = "shop's search"
 RANKERS = "shop's rankers"
+MAP = "map"
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ def steps(preset: Preset) -> list[Step]:
         *vectors[:3],
         *scores[:2],
         *([_everyday_step(preset)] if preset.everyday_words else []),
+        _map_step(preset),
         _shop_step(preset, SHOP, shop.shop_index),
         _shop_step(preset, RANKERS, shop.shop_comparison),
         *vectors[3:],
@@ -49,6 +51,14 @@ def _everyday_step(preset: Preset) -> Step:
         return everyday_model.has_everyday(preset) or bool(skipped())
 
     return Step(everyday_model.EVERYDAY, done, partial(everyday_model.settle, preset), skipped)
+
+
+def _map_step(preset: Preset) -> Step:
+    def done() -> bool:
+        jobs = maps.map_jobs(preset)
+        return bool(jobs) and all(job.done for job in jobs)
+
+    return Step(MAP, done, lambda: [job.run() for job in maps.map_jobs(preset)])
 
 
 def _shop_step(preset: Preset, name: str, job: Callable[[Preset], Job]) -> Step:
