@@ -1,8 +1,10 @@
 """The top of the overview: one query through the whole lab, and the findings."""
 
+import re
+
 import pandas as pd
 import pytest
-from driving import charts, open_page, text_of
+from driving import open_page, text_of
 
 import lab
 from lab.retrieval import search_index
@@ -41,6 +43,7 @@ def test_anything_can_be_typed_into_the_box(saved_runs, typed):
 def test_an_empty_lab_has_the_findings_and_says_what_the_box_waits_for():
     app = open_page("overview")
     assert text_of(app.caption).count("once its model is trained") == 4
-    drawn = [chart["data"][0]["text"] for chart in charts(app)]
+    cards = [html.proto.body for html in app.get("html") if 'class="finding"' in html.proto.body]
+    drawn = [re.findall("<b>(.*?)</b>", card) for card in cards]
     shipped = findings(lambda name: registry.shipped(name) if name in registry.experiments() else None)
     assert drawn == [finding.bars["text"].tolist() for finding in shipped]

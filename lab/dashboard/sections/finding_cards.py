@@ -4,21 +4,22 @@ import streamlit as st
 
 from lab.dashboard.frame import view
 from lab.dashboard.results import REFERENCE, outcome_of
-from lab.dashboard.widgets import chart, plain
+from lab.dashboard.widgets import plain
 from lab.thesis import registry
-from lab.thesis.report.finding_charts import small_bars
+from lab.thesis.report import findings_html
 from lab.thesis.report.findings import Finding, findings
 
 
 def show() -> None:
     found = findings(lambda name: outcome_of(name, REFERENCE) if name in registry.experiments() else None)
+    st.html(findings_html.STYLE)
     for column, finding in zip(st.columns(len(found), border=True), found, strict=True):
         with column, st.container(gap="xsmall"):
             _show(finding)
-    st.caption(
-        "From the reference results. Under each chart is the first bar's lead over the second, with its 95% interval."
-        + " † Older code made this result." * any(finding.outdated for finding in found)
-    )
+    st.caption(f"From the reference results, which come with the lab. {findings_html.how_to_read(found)}")
+    with st.expander("How these were measured"):
+        for finding in found:
+            st.markdown(f"**{plain(finding.headline)}.** {plain(finding.question.about)}")
 
 
 def _show(finding: Finding) -> None:
@@ -27,5 +28,4 @@ def _show(finding: Finding) -> None:
     assert panel is not None
     address = {"view": panel.view, "results": REFERENCE}
     st.page_link(view(panel.page), label=f"**{plain(finding.headline)}**", query_params=address)
-    st.caption(plain(question.evidence.measure))
-    chart(small_bars(finding.bars), plain(finding.difference) + " †" * bool(finding.outdated))
+    st.html(findings_html.bars(finding))

@@ -25,7 +25,8 @@ with picker:
 
 judged = card[key]
 outcome = judged.outcome
-chart(verdict_charts.evidence(judged.comparisons, judged.title), verdict_charts.CAPTION)
+st.markdown(f"##### {plain(judged.claim.text)}", anchors=False)
+chart(verdict_charts.evidence(judged), verdict_charts.CAPTION)
 st.html(scorecard_html.STYLE + scorecard_html.table([judged]))
 st.caption(f"{judged.section}. {HOW_TO_READ}")
 st.html(scorecard_html.terms([judged]))

@@ -21,9 +21,9 @@ INCONCLUSIVE = "inconclusive"
 VERDICTS = (HOLDS, PARTLY, INCONCLUSIVE, FAILS)
 OURS = "Our additions, which the thesis does not claim"
 SECTIONS = {
-    "chapter3": "Chapter 3: which neighbors a word should learn from",
-    "chapter4": "Chapter 4: vectors for misspelled words",
-    "chapter5": "Chapter 5: predicting clicks from text",
+    "chapter3": "The thesis's chapter 3: which neighbors a word should learn from",
+    "chapter4": "The thesis's chapter 4: vectors for misspelled words",
+    "chapter5": "The thesis's chapter 5: predicting clicks from text",
 }
 
 Find = Callable[[str], Outcome | None]
@@ -48,11 +48,6 @@ class Judged:
         if not registry.named(self.outcome.name).simulated:
             return self.verdict
         return {HOLDS: "holds in simulation", PARTLY: "partly, in simulation"}.get(self.verdict, self.verdict)
-
-    @property
-    def title(self) -> str:
-        """For its chart, so that a screenshot keeps the verdict and where it comes from."""
-        return f"{self.claim.text}: {self.label} ({self.outcome.label})"
 
 
 def verdict_of(findings: Iterable[str]) -> str:

@@ -15,19 +15,25 @@ from lab.retrieval.evaluation import report
 from lab.retrieval.evaluation.results import SearchResults
 from lab.review.output.handover import masked_table
 from lab.storage.runs import SEARCH_COMPARISON, Run
-from lab.thesis.report import scorecard_html, verdict_charts
+from lab.thesis.report import findings_html, scorecard_html, verdict_charts
 from lab.thesis.report.claims import Find, Judged, footnote, scorecard
+from lab.thesis.report.findings import findings
 from lab.thesis.report.glossary import HOW_TO_READ
 
 _STYLE = """
 section:target {outline: 2px solid #0072B2; outline-offset: .5rem; scroll-margin-top: 1rem}
 th, td {border-bottom: 1px solid #e5e5e5} @media print {section:target {outline: none}}
+.wide {overflow-x: auto} .wide > * {min-width: 45rem}  /* on a phone, these scroll sideways by themselves */
 """
 
 
 def _note(*sentences: str) -> str:
     """The lab's notes are Markdown, whose backticks a page does without."""
     return note(*(sentence.replace("`", "") for sentence in sentences))
+
+
+def _wide(html: str) -> str:
+    return f"<div class='wide'>{html}</div>"
 
 
 def _versions(versions: Mapping[str, object]) -> str:
@@ -68,7 +74,7 @@ def _click_models(run: Run, queries: bool) -> Iterator[str]:
 
 def _evidence(judged: Judged) -> str:
     """One section, which prints on one page."""
-    figure = verdict_charts.evidence(judged.comparisons, f"{judged.label} ({judged.outcome.label})")
+    figure = verdict_charts.evidence(judged)
     ours = " (our addition)" if judged.claim.ours else ""
     return f'<section id="{judged.key}"><h3>{escape(judged.claim.text)}{ours}</h3>{chart(figure)}</section>'
 
@@ -80,9 +86,16 @@ def _experiment(members: Sequence[Judged]) -> Iterator[str]:
     yield f"<section><h2>{escape(outcome.title)}</h2>{first}</section>"
     yield from others
     figures = outcome.figures
-    *charts, last = [chart(figures[key]) for key in dict.fromkeys(judged.claim.figure for judged in members)]
+    *charts, last = [_wide(chart(figures[key])) for key in dict.fromkeys(judged.claim.figure for judged in members)]
     yield from (f"<section>{each}</section>" for each in charts)
     yield f"<section>{last}{_note(*outcome.notes, 'Bars are 95% intervals.')}</section>"
+
+
+def _findings(find: Find, source: str) -> Iterator[str]:
+    found = findings(find)
+    if found:
+        yield "<h2>What the lab found</h2>" + findings_html.STYLE + findings_html.cards(found)
+        yield _note(source, findings_html.how_to_read(found))
 
 
 def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
@@ -103,7 +116,7 @@ def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
         )
     columns = ["result", "the command that repeats it", "the versions that made it", "libraries"]
     rows = pd.DataFrame(provenance, columns=columns)
-    yield "<h2>Provenance</h2>" + table(rows.drop(columns="libraries"))
+    yield "<h2>Provenance</h2>" + _wide(table(rows.drop(columns="libraries")))
     yield _note("Measured with", "; or ".join(rows["libraries"].unique()) + ".")
 
 
@@ -114,5 +127,5 @@ def render(find: Find, source: str, preset: str, comparisons: Sequence[Run], que
         parts += sections(run, queries)
     if thesis:
         subtitle = "<p>Word embeddings for web search and advertising, after B. Edizel's 2019 thesis.</p>"
-        parts = [subtitle, *parts, *_claims(find, source, preset)]
+        parts = [subtitle, *parts, *_findings(find, source), *_claims(find, source, preset)]
     return document("Embedding Lab report", parts, _STYLE + report.STYLE)

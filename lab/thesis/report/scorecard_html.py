@@ -37,6 +37,13 @@ STYLE = """<style>
 .verdict, a.verdict {color: inherit; print-color-adjust: exact}
 .claims-section {margin: 1.1rem 0 .3rem; font-weight: 600; break-after: avoid}
 .terms {columns: 2 24rem; margin: 0} .terms p {font-size: .875rem; margin: 0 0 .4rem; break-inside: avoid}
+@media screen and (max-width: 700px) {  /* A row becomes a block, whose cells name their columns. */
+.claims, .claims tbody {display: block} .claims thead {display: none}
+.claims tr {display: grid; grid-template-columns: 1fr 1fr} .claims td {padding: .2rem .5rem .2rem 0}
+.claims td:empty {display: none} .claims td[rowspan] {font-weight: 600; padding-top: .5rem}
+.claims td[rowspan], .claims td[data-column="measured on"] {grid-column: span 2}
+.claims td[data-column]::before {content: attr(data-column); display: block; font-size: .7rem; opacity: .75}
+}
 </style>"""
 
 Link = Callable[[Judged], str]
@@ -57,11 +64,11 @@ def counts(card: Sequence[Judged]) -> str:
 
 
 def _two_lines(first: str, second: str) -> str:
-    return f"<td>{escape(first)}<small>{escape(second)}</small></td>"
+    return f"{escape(first)}<small>{escape(second)}</small>"
 
 
 def _score(model: str, value: float) -> str:
-    return "<td></td>" if pd.isna(value) else _two_lines(number(value), title_of(model))
+    return "" if pd.isna(value) else _two_lines(number(value), title_of(model))
 
 
 def _cells(row: pd.Series) -> str:
@@ -76,7 +83,8 @@ def _cells(row: pd.Series) -> str:
         _two_lines(difference, "no interval" if pd.isna(row["difference_low"]) else f"{low} to {high}"),
         _score(row["rival"], row["rival_score"]),
     ]
-    return "".join(cells)
+    _, *columns = _WIDTHS
+    return "".join(f'<td data-column="{column}">{cell}</td>' for column, cell in zip(columns, cells, strict=True))
 
 
 def _claim(judged: Judged, link: Link | None) -> str:

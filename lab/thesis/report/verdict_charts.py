@@ -9,20 +9,41 @@ from plotly.subplots import make_subplots
 from lab.plotting.numbers import signed
 from lab.plotting.styles import GRAY, color, title_of
 from lab.plotting.theme import bars, finish, plain
+from lab.thesis.report.claims import Judged
 
 CAPTION = (
     "A ringed point is a difference that the verdict rests on, and its bar is the 95% interval. The vertical line is "
     "the baseline, so right of it is better. A gray cross is the simple rival, against the same baseline."
 )
-_ROW = 78  # pixels
+_ROW = 118  # pixels
 _AXIS = 62  # pixels for an axis and its title
-_RIVAL_BELOW = 0.27  # of a row
+_RIVAL_BELOW = 0.16  # of a row
+_LABEL_ABOVE = 0.22
+_LINE = 50  # characters that fit a phone's width
 
 
 def _label(row: pd.Series) -> str:
-    lines = textwrap.wrap(row["data"], 44)
-    compared = textwrap.wrap(f"{title_of(row['model'])} against {title_of(row['baseline'])}", 44)
-    return "<br>".join([*(f"<b>{plain(line)}</b>" for line in lines), *map(plain, compared)])
+    compared = textwrap.wrap(f"{title_of(row['model'])} against {title_of(row['baseline'])}", _LINE)
+    return "<br>".join([f"<b>{plain(row['data'])}</b>", *map(plain, compared)])
+
+
+def _add_labels(figure: go.Figure, rows: pd.DataFrame, panel: int) -> None:
+    """Each stands above its point, so that the chart fits any width."""
+    for place, (_, row) in enumerate(rows.iterrows()):
+        figure.add_annotation(
+            text=_label(row),
+            x=0,
+            xref="x domain",
+            xanchor="left",
+            y=place - _LABEL_ABOVE,
+            yanchor="bottom",
+            xshift=4,
+            align="left",
+            font_size=13,
+            showarrow=False,
+            row=panel,
+            col=1,
+        )
 
 
 def _add_differences(figure: go.Figure, rows: pd.DataFrame, panel: int) -> None:
@@ -61,13 +82,15 @@ def _add_differences(figure: go.Figure, rows: pd.DataFrame, panel: int) -> None:
     )
 
 
-def evidence(comparisons: pd.DataFrame, title: str) -> go.Figure:
-    """From `claims.judge`. Each measure has a panel, so that no axis mixes units."""
+def evidence(judged: Judged) -> go.Figure:
+    """Each measure has a panel, so that no axis mixes units. The title says where the verdict comes from."""
+    comparisons = judged.comparisons
     panels = [rows.reset_index(drop=True) for _, rows in comparisons.groupby("measure", sort=False)]
     height = _ROW * len(comparisons) + _AXIS * (len(panels) - 1)
     figure = make_subplots(len(panels), row_heights=[len(rows) for rows in panels], vertical_spacing=_AXIS / height)
     for panel, rows in enumerate(panels, 1):
         _add_differences(figure, rows, panel)
+        _add_labels(figure, rows, panel)
         measure = rows["measure"].iloc[0]
         unit = rows["unit"].iloc[0]
         figure.update_xaxes(
@@ -81,15 +104,6 @@ def evidence(comparisons: pd.DataFrame, title: str) -> go.Figure:
             zerolinewidth=2,
             row=panel,
         )
-        figure.update_yaxes(
-            tickvals=rows.index,
-            ticktext=[_label(row) for _, row in rows.iterrows()],
-            range=[len(rows) - 0.4, -0.45],
-            showgrid=False,
-            zeroline=False,
-            automargin=True,
-            ticklabelstandoff=24,
-            row=panel,
-        )
-    finish(figure, plain(title), height + 110)
-    return figure.update_layout(showlegend=False, title_xref="container", title_x=0.005, margin_r=60, margin_b=60)
+        figure.update_yaxes(visible=False, range=[len(rows) - 0.62, -0.62], row=panel)
+    finish(figure, plain(f"{judged.label} ({judged.outcome.label})"), height + 110)
+    return figure.update_layout(showlegend=False, title_font_size=14, margin={"l": 10, "r": 30, "b": 60})

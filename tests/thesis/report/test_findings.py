@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 
 from lab.thesis import registry
+from lab.thesis.report import claims, glossary
 from lab.thesis.report.findings import QUESTIONS, answer
 
-TYPOS = QUESTIONS[0]
+SEARCH, TYPOS, *_ = QUESTIONS
 
 
 @pytest.mark.parametrize(
@@ -25,9 +26,23 @@ def test_the_interval_picks_the_headline(low, high, verdict, words, difference):
     table = table.assign(pairs="toefl-spell", metric="coverage", k=10, against="subword", verdict=verdict)
     table = table.assign(difference=gap, difference_low=low, difference_high=high)
     finding = answer(TYPOS, replace(registry.reference(TYPOS.experiment), tables={"scores": table}))
-    assert words in finding.headline and finding.difference == difference
+    assert words in finding.headline and finding.leads == {TYPOS.lead: difference}
     assert finding.bars["model"].tolist() == ["moe", "subword", "edit distance"]
     assert finding.bars["text"].tolist()[1:] == ["50%", "90%"]
+
+
+def test_the_first_finding_stands_beside_the_strongest_rival_of_its_result():
+    outcome = registry.reference(SEARCH.experiment)
+    scores = outcome.tables["scores"].query("segment == 'all' and metric == 'nDCG@10'").set_index("model")
+    rivals = scores[~scores.index.str.contains("reranker|blend|two-tower")]
+    finding = answer(SEARCH, outcome)
+    assert finding.bars["model"].tolist()[:2] == [scores["value"].idxmax(), rivals["value"].idxmax()]
+    assert finding.leads[SEARCH.rival_lead].startswith(f"{rivals['difference'].max():+.3f} (")
+
+
+def test_the_scorecards_symbols_are_explained():
+    terms = glossary.terms_in(claims.scorecard(registry.shipped))
+    assert {"nDCG@10", "BM25", "τ, s and lr", "reranker", "blend"} <= set(terms)
 
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.experiment)

@@ -15,6 +15,7 @@ import lab
 from lab.thesis import registry
 from lab.thesis.presets import find_preset
 from lab.thesis.report import claims
+from lab.thesis.report.findings import findings
 
 DIFFERENCE = r"[✓✗?] (\S+?)<small>(?:(\S+) to (\S+?)|no interval)</small>"
 OWN = ["windows", "policy", "neighborhoods", "misspelled-similarity", "misspelled-analogies", "tagging"]
@@ -31,10 +32,12 @@ def source(request):
     return request.param
 
 
+def find_in(source):
+    return registry.shipped if source == "Reference" else partial(registry.saved, preset=find_preset())
+
+
 def claims_of(source):
-    return claims.scorecard(
-        registry.shipped if source == "Reference" else partial(registry.saved, preset=find_preset())
-    )
+    return claims.scorecard(find_in(source))
 
 
 def links_in(html):
@@ -100,6 +103,8 @@ def test_each_verdict_of_the_report_opens_on_its_differences(source):
         traces, end = json.JSONDecoder().raw_decode(arguments)
         layout, _ = json.JSONDecoder().raw_decode(arguments[end:].lstrip(", \n"))
         assert_shows(traces, layout, printed)
+    headlines = [finding.headline for finding in findings(find_in(source))]
+    assert headlines and re.findall(r"<h3>(.*?)</h3>", unescape(page[page.index("<body><h1>") :]))[0] == headlines[0]
     assert "<script src" not in page and "<link " not in page
 
 
