@@ -157,11 +157,11 @@ class Vectors:
         A rare word counts more than a frequent one, unless `weighted` is off. A `LabWarning` says how many of the
         words are not in the vocabulary.
         """
-        if isinstance(texts, str):
-            return self.encode([texts], weighted)[0]
-        tokens = self._tokens(texts)
-        self._warn_of_other_words(tokens)
-        return unit(self._means(tokens, weighted))
+        tokens = self._tokens([texts] if isinstance(texts, str) else texts)
+        if message := self._about_other_words(tokens):
+            warn(message)
+        encoded = unit(self._means(tokens, weighted))
+        return encoded[0] if isinstance(texts, str) else encoded
 
     def mean_vectors(self, texts: Iterable[str]) -> np.ndarray:
         """[texts, dim] The mean of each text's words' unit vectors, or zeros if none of its words has a vector."""
@@ -189,7 +189,7 @@ class Vectors:
         totals = by_text.sum(axis=1)  # [texts]
         return by_text @ table / np.where(totals > 0, totals, 1)[:, None]
 
-    def _warn_of_other_words(self, tokens: list[list[str]]) -> None:
+    def _about_other_words(self, tokens: list[list[str]]) -> str | None:
         counts = Counter(word for text in tokens for word in text)
         by_status: dict[str, Counter[str]] = defaultdict(Counter)
         for word, count in counts.items():
@@ -200,9 +200,10 @@ class Vectors:
             for status, fate in fates.items()
             if (words := by_status[status])
         ]
-        if said:
-            lacking = counts.total() - by_status["known"].total()
-            warn(f"The vocabulary lacks {lacking:,} of the {counts.total():,} words: {' and '.join(said)}.")
+        if not said:
+            return None
+        lacking = counts.total() - by_status["known"].total()
+        return f"The vocabulary lacks {lacking:,} of the {counts.total():,} words: {' and '.join(said)}."
 
     def status(self, word: str) -> Status:
         """`known`: in the vocabulary. `composed`: made from its parts or its spelling. `unknown`: no vector."""

@@ -88,7 +88,7 @@ def test_typed_words_are_cleaned_with_a_note(topic_run, monkeypatch):
     assert axes["xaxis"]["title"]["text"] == "cosine to “saw”, less that to “apple”"
     assert axes["yaxis"]["title"]["text"] == "cosine to “plum”, less that to “drum”"
     clean = open_page("neighborhoods", view="Analogy", a="apple", b="saw", c="drum")
-    messy = open_page("neighborhoods", view="Analogy", a="apple?", b="saw mill", c="drum")
+    messy = open_page("neighborhoods", view="Analogy", a="apple?", b="(saw)", c="drum")
     assert messy.dataframe[0].value.equals(clean.dataframe[0].value)
     assert "shows “apple”" in text_of(messy.caption) and "shows “saw”" in text_of(messy.caption)
     assert "Type a word" in text_of(open_page("misspellings", view="Try a word", word="").info)

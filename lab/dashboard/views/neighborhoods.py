@@ -1,16 +1,15 @@
 """Any word's neighbors in several models, side by side; and some other ways to look around."""
 
-from collections import Counter
-
-import pandas as pd
 import streamlit as st
 
+import lab
 from lab.dashboard.address import choice, typed
 from lab.dashboard.messages import for_page
-from lab.dashboard.models import choose_runs, describe, shown_words, vectors_of
-from lab.dashboard.sections.words import explore, likely_corrections
+from lab.dashboard.models import choose_runs, describe, vectors_of
+from lab.dashboard.sections.words import explore
 from lab.dashboard.sections.words.typed_words import one_word
 from lab.dashboard.widgets import download, heading, pick_row, plain, row
+from lab.embeddings.figures.neighbor_charts import CORRECTION_MARK
 from lab.plotting.styles import color
 from lab.readers.text.tokens import MAX_WORD_LENGTH
 from lab.storage.runs import SEARCH_INDEX, VECTORS
@@ -56,7 +55,7 @@ with row():
         offensive = st.toggle(
             "Show offensive words", key="offensive", bind="query-params", help="The list is English, and incomplete."
         )
-allowed = {name: shown_words(run, least, offensive) for name, run in chosen.items()}
+shown = explore.Filter(min_count=least, show_offensive=offensive)
 if pretrained:
     st.caption(
         f"**Pretrained: {plain(', '.join(pretrained))}.** The vectors come from a sentence encoder that others trained "
@@ -69,67 +68,51 @@ if why_skipped(preset):
 
 word = one_word(text, models.values())
 if view != "Neighbors":
-    explore.VIEWS[view](word, chosen, allowed)
+    explore.VIEWS[view](word, models, shown)
     st.stop()
 
-near = {
-    name: vectors.nearest(vectors.vector(word), LISTED, [word], allowed[name])
-    for name, vectors in models.items()
-    if vectors.status(word) != "unknown"
-}
-abstaining = [name for name in near if likely_corrections.abstains(word, chosen[name])]
-lists = Counter(neighbor for table in near.values() for neighbor in table["word"])
-correction = likely_corrections.likely_correction(word, chosen, allowed)
+with st.spinner("Reading the spelling"):
+    found = lab.compare_neighbors(models, word, LISTED, **shown)
+has_correction = found.table["is_correction"].any()
 
-
-def marks_of(neighbor: str) -> str:
-    is_correction = correction is not None and neighbor == correction.word
-    return likely_corrections.MARK * is_correction + "●" * min(3, lists[neighbor] - 1)
-
-
-for i, (name, vectors) in enumerate(models.items()):
+for i, (name, reading) in enumerate(found.readings.items()):
     if i % SIDE_BY_SIDE == 0:
         columns = st.columns(min(SIDE_BY_SIDE, max(2, len(models))))
     with columns[i % SIDE_BY_SIDE]:
-        st.markdown(
-            f"**{plain(name)}** {BADGES[vectors.status(word)]}  \n:gray[:small[{plain(describe(chosen[name]))}]]"
-        )
-        if name not in near:
-            st.container(border=True).caption(f"No neighbors for “{plain(word)}”: {vectors.why_unknown(word)}.")
+        badges = BADGES[reading.status] + " :red-badge[look-alikes]" * reading.only_look_alikes
+        st.markdown(f"**{plain(name)}** {badges}  \n:gray[:small[{plain(describe(chosen[name]))}]]")
+        if reading.status == "unknown":
+            st.container(border=True).caption(plain(f"No neighbors for “{word}”: {models[name].why_unknown(word)}."))
             continue
-        place = st.container()
-        if name in abstaining:
-            place = st.container(border=True)
-            place.caption(
-                f"No neighbors for “{plain(word)}”: it looks like no typo of a known word, and the vocabulary lacks "
-                "it. `lab distill --corpus` makes vectors for your own words."
-            )
-            place = place.expander("Words that only look alike")
+        is_folded = reading.only_look_alikes and reading.status == "composed" and models[name].speller is not None
+        place = st.expander("Words that only look alike") if is_folded else st.container()
+        near = found.table[found.table["model"] == name]
         config = {
-            "_index": st.column_config.TextColumn("", width=54 if correction else 42),
+            "_index": st.column_config.TextColumn("", width=54 if has_correction else 42),
             "word": st.column_config.TextColumn(width=100),
             "similarity": st.column_config.ProgressColumn(
                 "cosine", format="%.2f", min_value=0, max_value=1, color=color(name), width=78
             ),
         }
+        marks = [CORRECTION_MARK * one.is_correction + "●" * min(3, one.listed_by - 1) for one in near.itertuples()]
         with place:
             pick_row(
-                near[name],
+                near[["word", "similarity"]],
                 f"near {name} {word}",
-                lambda found: explore.travel(found["word"]),
-                marks=[marks_of(neighbor) for neighbor in near[name]["word"]],
+                lambda picked: explore.travel(picked["word"]),
+                marks=marks,
                 column_config=config,
             )
+        if reading.note:
+            st.caption(plain(reading.note) + " `lab distill --corpus` makes vectors for your own words." * is_folded)
 meant = ""
-if correction:
-    meant = (
-        f"{likely_corrections.MARK} marks the likely correction, **{plain(correction.word)}** "
-        f"({min(correction.confidence, 0.99):.0%} sure). "
-    )
+if has_correction:
+    sure = min(reading.confidence, 0.99)
+    meant = f"{CORRECTION_MARK} marks the likely correction, **{plain(reading.correction)}** ({sure:.0%} sure). "
 with row():
     st.caption(
         f"{meant}Click a neighbor to go there. Each ● is another model that lists it too. A *known* word is in the "
-        "vocabulary; a *composed* one gets its vector from its spelling."
+        "vocabulary; a *composed* one gets its vector from its parts or its spelling."
     )
-    if near:
-        download(pd.concat(near, names=["model", None]).reset_index("model").assign(query=word), "neighbors")
+    if len(found.table):
+        download(found.table.assign(query=word), "neighbors")

@@ -11,12 +11,6 @@ from lab.metrics.ranks import above_and_tied, within
 from lab.readers.lists.analogy_lists import alternatives
 
 
-def analogy(vectors: Vectors, a: str, b: str, c: str, k: int, allowed: np.ndarray | None = None) -> pd.DataFrame:
-    """a is to b as c is to which k words? `allowed` is a mask over the vocabulary."""
-    target = unit(vectors.vector(b)) - unit(vectors.vector(a)) + unit(vectors.vector(c))
-    return vectors.nearest(target, k, [a, b, c], allowed)
-
-
 def evaluate_analogies(models: Mapping[str, Vectors], questions: pd.DataFrame) -> pd.DataFrame:
     """Two rows a model: accuracy on the questions that all models can answer, and on all that were asked."""
     found = {name: [answers(vectors, questions)] for name, vectors in models.items()}

@@ -3,23 +3,36 @@
 import numpy as np
 import pandas as pd
 
+from lab.embeddings.phrases import JOINER
 from lab.embeddings.vectors import Vectors, unit
 from lab.errors import LabError
 
-COMPARED = 3000  # the most frequent words that both models know
+COMPARED = 3000  # words at most
+FREQUENT = 50  # times in each model's corpus. A rarer word's neighbors differ even between two runs of one method.
+FEWEST = 100  # If fewer words are that frequent, the most frequent ones are compared.
 NEIGHBORS = 10  # of each word
 LISTED = 4  # of those neighbors
 
 
-def disagreements(first: Vectors, second: Vectors, allowed: np.ndarray | None = None) -> pd.DataFrame:
-    """Frequent words, from the one with the fewest neighbors `shared` by the two models, with some of each one's.
+def frequent_in_both(first: Vectors, second: Vectors, allowed: list[np.ndarray]) -> pd.DataFrame:
+    """Each `word`, and its `count` in the model that saw it less. `allowed` has a mask for each model."""
+    both = pd.merge(_vocabulary(first)[allowed[0]], _vocabulary(second)[allowed[1]], on="word")
+    both = both[both["word"].str.replace(JOINER, "").map(str.isalpha).astype(bool)].drop_duplicates("word")
+    if len(both) < 3:
+        raise LabError("These two models share fewer than three words that may be shown.")
+    both["count"] = np.minimum(both["count_x"], both["count_y"])
+    both["row"] = np.maximum(both["row_x"], both["row_y"])
+    least = min(FREQUENT, both["count"].nlargest(FEWEST).min())
+    return both[both["count"] >= least].nsmallest(COMPARED, "row")[["word", "count"]]
 
-    `allowed` is a mask over the first model's vocabulary.
-    """
-    candidates = [word for row, word in enumerate(first.words[: 10 * COMPARED]) if allowed is None or allowed[row]]
-    words = [word for word in candidates if word.isalpha() and second.row(word) is not None][:COMPARED]
-    if len(words) < 3:
-        raise LabError("These two models share fewer than three words.")
+
+def _vocabulary(vectors: Vectors) -> pd.DataFrame:
+    words = [word.lower() for word in vectors.words]
+    return pd.DataFrame({"word": words, "count": vectors.counts, "row": np.arange(len(words))})
+
+
+def disagreements(first: Vectors, second: Vectors, words: list[str]) -> pd.DataFrame:
+    """Each `word`, and how many of its nearest among these words are `shared` by the two models, the fewest first."""
     first_cosines = _cosines(first, words)  # [words, words]
     second_cosines = _cosines(second, words)
     first_near = _nearest(first_cosines)  # [words, k]
@@ -31,23 +44,19 @@ def disagreements(first: Vectors, second: Vectors, allowed: np.ndarray | None = 
     first_loses = np.take_along_axis(gaps, first_near, axis=1).sum(axis=1)  # [words]
     second_loses = -np.take_along_axis(gaps, second_near, axis=1).sum(axis=1)
     order = np.lexsort((-(first_loses + second_loses), shared))
-
-    table = pd.DataFrame({"word": words, "shared": shared})
-    for name, near in (("first", first_near), ("second", second_near)):
-        table[name] = [", ".join(words[i] for i in row[:LISTED]) for row in near]
-    return table.iloc[order].reset_index(drop=True)
+    return pd.DataFrame({"word": words, "shared": shared}).iloc[order].reset_index(drop=True)
 
 
-def neighbors_side_by_side(words: list[str], models: list[Vectors], allowed: list[np.ndarray]) -> pd.DataFrame:
-    """The columns of `disagreements` for two models, with neighbors from all that each one's mask allows."""
+def neighbors_side_by_side(words: list[str], models: dict[str, Vectors], allowed: list[np.ndarray]) -> pd.DataFrame:
+    """As `disagreements`, with neighbors from all that each model's mask allows, and a column that lists a few."""
     rows = []
     for word in words:
         first, second = (
             vectors.nearest(vectors.vector(word), NEIGHBORS, [word], mask)["word"].tolist()
-            for vectors, mask in zip(models, allowed, strict=True)
+            for vectors, mask in zip(models.values(), allowed, strict=True)
         )
         rows.append((word, len(set(first) & set(second)), ", ".join(first[:LISTED]), ", ".join(second[:LISTED])))
-    table = pd.DataFrame(rows, columns=["word", "shared", "first", "second"])
+    table = pd.DataFrame(rows, columns=["word", "shared", *(f"nearest in {name}" for name in models)])
     return table.sort_values("shared", kind="stable", ignore_index=True)
 
 
@@ -59,8 +68,6 @@ def _cosines(vectors: Vectors, words: list[str]) -> np.ndarray:
 
 
 def _nearest(cosines: np.ndarray) -> np.ndarray:
-    """[words, k] each word's neighbors, the nearest first."""
+    """[words, k] each word's neighbors, in no order."""
     k = min(NEIGHBORS, len(cosines) - 1)
-    near = np.argpartition(-cosines, k - 1)[:, :k]
-    order = np.argsort(-np.take_along_axis(cosines, near, axis=1))
-    return np.take_along_axis(near, order, axis=1)
+    return np.argpartition(-cosines, k - 1)[:, :k]

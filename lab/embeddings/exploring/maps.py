@@ -23,7 +23,7 @@ def neighborhood_map(
 
     `attrs["axes"]` names the axes, and for PCA `attrs["explained"]` holds each one's share of the variance.
     """
-    near = _with_neighbors(vectors, word, k, allowed)
+    near = with_neighbors(vectors, word, k, allowed)
     points = unit(vectors.lookup(near["word"].tolist()))  # [words, dim]
     places, explained = _principal_components(points, dimensions)
     axes = [f"component {i} ({share:.0%} of the variance)" for i, share in enumerate(explained, 1)]
@@ -35,11 +35,9 @@ def neighborhood_map(
     return near
 
 
-def along_words(
-    vectors: Vectors, word: str, k: int, axes: Sequence[Sequence[str]], allowed: np.ndarray | None = None
-) -> pd.DataFrame:
-    """As `neighborhood_map`. An axis is one word, or two: from the first toward the second."""
-    near = _with_neighbors(vectors, word, k, allowed)
+def along_words(vectors: Vectors, words: pd.DataFrame, axes: Sequence[Sequence[str]]) -> pd.DataFrame:
+    """A table with a `word` column gains `x` and `y`. An axis is one word, or two: from the first toward the second."""
+    near = words.copy()
     points = unit(vectors.lookup(near["word"].tolist()))  # [words, dim]
     titles = []
     for name, ends in zip("xy", axes, strict=True):
@@ -53,7 +51,7 @@ def along_words(
     return near
 
 
-def _with_neighbors(vectors: Vectors, word: str, k: int, allowed: np.ndarray | None) -> pd.DataFrame:
+def with_neighbors(vectors: Vectors, word: str, k: int, allowed: np.ndarray | None) -> pd.DataFrame:
     near = vectors.nearest(vectors.vector(word), k, [word], allowed)
     row = vectors.row(word)
     spelling = normalize(word) if row is None else vectors.words[row]

@@ -13,6 +13,8 @@ def ngram_parts(vectors: Vectors, word: str) -> pd.DataFrame:
     """Each `part` of the word's vector, and its `share` of that vector's length along itself. The shares sum to 1."""
     if not vectors.ngrams:
         raise LabError("This model has no n-grams. `subword`, `moe` and `fasttext` have them.")
+    if words := vectors.parts(word):
+        raise LabError(f"“{word}” is composed from the words {', '.join(words)}. Ask for the n-grams of one of them.")
     subwords, table = vectors.ngrams
     whole = vectors.vector(word)  # [dim]
     own_row = vectors.row(word)

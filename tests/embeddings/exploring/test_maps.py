@@ -1,13 +1,13 @@
+import codecs
+
 import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import ft_hash_bytes
 
 import lab
-from lab.embeddings.benchmarks.analogies import analogy
 from lab.embeddings.exploring import maps
 from lab.embeddings.exploring.allowed import allowed_words
-from lab.embeddings.exploring.disagreements import disagreements
 from lab.embeddings.exploring.ngram_parts import ngram_parts
 from lab.embeddings.vectors import Vectors
 from lab.readers.text.offensive import offensive_words
@@ -22,9 +22,9 @@ def test_analogies_and_axes_equal_gensims(vectors):
     theirs = KeyedVectors(16)
     theirs.add_vectors(vectors.words, vectors.matrix)
     words, cosines = zip(*theirs.most_similar(["axe", "oboe"], ["plum"], topn=5), strict=True)
-    ours = analogy(vectors, "plum", "axe", "oboe", 5)
+    ours = lab.analogy(vectors, "plum", "axe", "oboe", 5).table
     assert ours["word"].tolist() == list(words) and ours["similarity"].tolist() == pytest.approx(cosines, abs=1e-5)
-    for point in maps.along_words(vectors, "oboe", 3, [["plum", "axe"], ["harp"]]).itertuples():
+    for point in lab.word_axes(vectors, "oboe", ("plum", "axe"), "harp", 3).table.itertuples():
         plum, axe, harp = (theirs.similarity(point.word, end) for end in ("plum", "axe", "harp"))
         assert (point.x, point.y) == pytest.approx((axe - plum, harp), abs=1e-5)
 
@@ -39,10 +39,8 @@ def test_each_ngram_is_credited_with_its_own_row(vectors):
 def test_the_words_that_were_moved_are_those_most_disagreed_on(vectors):
     matrix, swapped = vectors.matrix.copy(), [vectors.row("oboe"), vectors.row("axe")]
     matrix[swapped] = matrix[swapped[::-1]]
-    assert set(disagreements(vectors, Vectors(vectors.words, matrix, vectors.counts))["word"][:2]) == {
-        "oboe",
-        "axe",
-    }
+    found = lab.disagreement([vectors, Vectors(vectors.words, matrix, vectors.counts)])
+    assert set(found.table["word"][:2]) == {"oboe", "axe"} and sum(found.figure.data[0].y) == 30
 
 
 @pytest.mark.parametrize(("method", "dimensions"), [(maps.PCA, 3), (maps.TSNE, 2), (maps.TSNE, 3)])
@@ -70,3 +68,13 @@ def test_offensive_words_are_listed_and_their_harmless_lookalikes_are_not():
     assert {"labia", "vulva", "testicles", "fuckin", "pornhub", "shitty"} < offensive_words()
     everyday = {"mickey", "jerry", "spikes", "spiced", "cocktail", "analysis", "breast", "sex", "tested", "lesbian"}
     assert not everyday & offensive_words()
+
+
+def test_other_spellings_of_a_slur_are_listed_too():
+    assert set(codecs.decode("sntbg sntbgf fcvpx avttnu genaavr genaavrf xnsve", "rot13").split()) < offensive_words()
+    assert not {"niger", "collie", "dirt", "pouf", "rapper", "shiite", "bobs"} & offensive_words()
+
+
+def test_a_hidden_word_is_hidden_in_any_case_and_inside_a_phrase():
+    vectors = Vectors(["harp", "HARP", "jaw_harp", "Harp-like", "sharp"], np.eye(5))
+    assert allowed_words(vectors, hidden=["harp"]).tolist() == [False, False, False, False, True]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from lab.dashboard.widgets import plain, stop
+from lab.embeddings.phrases import words_of
 from lab.embeddings.vectors import Vectors
 from lab.readers.text.tokens import tokenize
 
@@ -12,23 +13,22 @@ _BETWEEN_ENDS = ("to", "vs", "versus")
 
 
 def one_word(text: str, models: Iterable[Vectors], where: str = "above") -> str:
-    """The text itself if a model knows it, or else its first word, with a note. Without a word, the page stops."""
+    """The text itself if a model knows it or it has parts, or else its word, with a note. With none, the page stops."""
     text = text.strip()
-    if any(vectors.row(text) is not None for vectors in models):
+    if words_of(text) or any(vectors.row(text) is not None for vectors in models):
         return text
     words = tokenize(text)
     if not words:
         stop(f"Type a word {where}. Words are made of letters and digits.")
-    if words[1:]:
-        st.caption(f"The models know single words, so this shows “{plain(words[0])}”.")
-    elif words[0] != text.lower():
-        st.caption(f"Words are made of letters and digits, so this shows “{plain(words[0])}”.")
-    return words[0]
+    word = " ".join(words)
+    if word != text.lower():
+        st.caption(f"Words are made of letters and digits, so this shows “{plain(word)}”.")
+    return word
 
 
 def axis_ends(text: str) -> list[str]:
-    """One word, or the two ends in `poor rich`, `poor to rich` and `from poor to rich`."""
-    words = tokenize(text)
+    """One word, or the two ends in `poor rich`, `poor to rich` and `from poor to rich`. An end may have hyphens."""
+    words = ["-".join(tokenize(end)) for end in text.replace(",", " ").split() if tokenize(end)]
     if len(words) > 2 and words[0] == "from":
         words = words[1:]
     if len(words) > 2 and words[1] in _BETWEEN_ENDS:
