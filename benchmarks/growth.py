@@ -1,10 +1,11 @@
 """How time and memory grow with the data, and how quickly a command starts.
 
-    python benchmarks/growth.py [corpus] [clicks] [start] [cluster] [matcher]
+    python benchmarks/growth.py [corpus] [clicks] [start] [vec] [cluster] [matcher]
 
 corpus   one epoch of `skipgram` on Wikipedia's 5.2 million tokens, and on ten copies with the same vocabulary
 clicks   `lab ctr shard`, one epoch of DeepWordPosMatch and `lab ctr score`, on 50 million simulated impressions
 start    `lab --help`, and `lab neighbors` on the demo's MOE
+vec      `lab neighbors` on a .vec file of a million words by 300 numbers, the first time and again
 cluster  one process against two under torchrun, on loopback, each with one thread: `skipgram`, with three seeds
 matcher  the same for DeepWordPosMatch, with one seed
 
@@ -12,6 +13,7 @@ matcher  the same for DeepWordPosMatch, with one seed
 """
 
 import json
+import random
 import socket
 import statistics
 import sys
@@ -73,6 +75,17 @@ def start(folder: Path) -> None:
     )
 
 
+def vec(folder: Path) -> None:
+    rng = random.Random(0)
+    vectors = [" ".join(f"{rng.gauss(0, 0.1):.4f}" for _ in range(300)) for _ in range(1009)]  # as fastText writes them
+    file = folder / "million.vec"
+    with file.open("w", encoding="utf-8") as out:
+        out.write("1000000 300\n")
+        out.writelines(f"word{i} {vectors[i % len(vectors)]}\n" for i in range(1_000_000))
+    command = "env", f"LAB_HOME={folder / 'home'}", *LAB, "neighbors", file, "word7"
+    print_markdown(["", "time", "memory"], [(turn, *cost(measure(*command))) for turn in ("first", "again")])
+
+
 def one_and_two(folder: Path, *job: object) -> list[Path]:
     """The runs of one process and of two."""
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -110,7 +123,7 @@ def matcher(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    PARTS = {part.__name__: part for part in (corpus, clicks, start, cluster, matcher)}
+    PARTS = {part.__name__: part for part in (corpus, clicks, start, vec, cluster, matcher)}
     if not set(sys.argv[1:]) <= PARTS.keys():
         raise SystemExit(__doc__)
     print_machine()
