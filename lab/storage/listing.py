@@ -14,7 +14,7 @@ from lab.storage.building import only_writer
 from lab.storage.drafts import draft_folder
 from lab.storage.paths import PathLike, as_path, home
 
-CACHES = ("corpora", "vectors", "encoded")  # folders of the lab's home, whose files are made again when needed
+CACHES = ("corpora", "vectors", "encoded", "maps")  # folders of the lab's home, whose files are made again when needed
 
 
 def list_runs() -> pd.DataFrame:
