@@ -4,6 +4,7 @@ from lab.dashboard.frame import show
 
 show(
     ("overview", "Overview", ":material/fact_check:"),
+    ("map", "Map", ":material/map:"),
     ("neighborhoods", "Neighborhoods", ":material/hub:"),
     ("policy", "Context policy", ":material/swap_horiz:"),
     ("misspellings", "Misspellings", ":material/spellcheck:"),

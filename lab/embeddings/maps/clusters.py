@@ -88,8 +88,11 @@ def text_names(texts: Sequence[str], groups: np.ndarray, length: int) -> list[st
         overall.update(words)
     names = []
     for counts, size in zip(in_group, np.bincount(groups), strict=True):
-        # The share of the group's texts with the word, times the root of the share of its texts that are in the group.
-        scores = {word: count / size * np.sqrt(count / overall[word]) for word, count in counts.items()}
+        scores = {}
+        for word, count in counts.items():
+            share_inside = count / size
+            share_outside = (overall[word] - count) / max(len(texts) - size, 1)
+            scores[word] = (share_inside - share_outside) * np.sqrt(count / overall[word])
         names.append(_name(sorted(scores, key=scores.__getitem__, reverse=True), length))
     return names
 

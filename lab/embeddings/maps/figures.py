@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lab.embeddings.maps.looks import ASTRAY, ON_WORD, cluster_colors, shown
+from lab.embeddings.maps.looks import ASTRAY, BOTH_ASTRAY, ON_WORD, cluster_colors, shown
 from lab.embeddings.maps.typos import DRAWN, shares_on_word
 from lab.plotting.theme import finish, plain
 
@@ -73,22 +73,30 @@ def typos_figure(found: VectorMap, typos: pd.DataFrame) -> go.Figure:
     titles = [f"{plain(model)}: {share:.0%} land on their word" for model, share in shares.items()]
     figure = make_subplots(1, 2, subplot_titles=titles, horizontal_spacing=0.03)
     places = found.places.set_index("label")[["x", "y"]].astype(np.float32)
+    is_on_word = typos["nearest"] == typos["correction"]
+    either_lands = is_on_word.groupby([typos["misspelling"], typos["correction"]]).transform("any")
+    colored = typos.assign(color=np.select([is_on_word, either_lands], [ON_WORD, ASTRAY], BOTH_ASTRAY))
     for column, model in enumerate(shares, 1):
-        drawn = typos[typos["model"] == model].head(DRAWN).dropna()
-        landed = places.loc[drawn["nearest"]].to_numpy()  # [typos, 2]
-        meant = places.loc[drawn["correction"]].to_numpy()  # [typos, 2]
-        lines = np.stack([landed, meant, np.full_like(meant, np.nan)], axis=1).reshape(-1, 2)  # NaN lifts the pen.
-        colors = np.where(drawn["nearest"] == drawn["correction"], ON_WORD, ASTRAY)
-        texts = (drawn["misspelling"] + " (" + drawn["correction"] + ") lands on " + drawn["nearest"]).map(plain)
-        traces = [
-            go.Scatter(x=places["x"], y=places["y"], mode="markers", marker={"color": "#d5d9e0", "size": 2.5}),
-            go.Scatter(x=lines[:, 0], y=lines[:, 1], mode="lines", line={"color": ASTRAY, "width": 1}, opacity=0.6),
-            go.Scatter(x=landed[:, 0], y=landed[:, 1], mode="markers", marker={"color": colors, "size": 6}, text=texts),
-        ]
+        traces = [go.Scatter(x=places["x"], y=places["y"], mode="markers", marker={"color": "#e3e6ec", "size": 2.5})]
+        drawn = colored[colored["model"] == model].head(DRAWN).dropna()
+        for color in (BOTH_ASTRAY, ON_WORD, ASTRAY):
+            traces += _typo_traces(drawn[drawn["color"] == color], places, color, found.show_offensive)
         figure.add_traces(traces, rows=1, cols=column)
     figure.update_traces(hoverinfo="text")
-    how_to_read = "A typo stands at its nearest word. A line leads from there to the word that was meant."
-    return _finished(figure, "Where two models put the same typos", how_to_read, 520).update_layout(margin_t=110)
+    how_to_read = "A line leads from a typo's nearest word to the word that was meant. Gray: both models miss it."
+    return _finished(figure, found.title, how_to_read, 520).update_layout(margin_t=110)
+
+
+def _typo_traces(typos: pd.DataFrame, places: pd.DataFrame, color: str, show_offensive: bool) -> list[go.Scatter]:
+    landed = places.loc[typos["nearest"]].to_numpy()  # [typos, 2]
+    meant = places.loc[typos["correction"]].to_numpy()  # [typos, 2]
+    lines = np.stack([landed, meant, np.full_like(meant, np.nan)], axis=1).reshape(-1, 2)  # NaN lifts the pen.
+    texts = [f"{typo.misspelling} ({typo.correction}) lands on {typo.nearest}" for typo in typos.itertuples()]
+    texts = [plain(shown(text, show_offensive)) for text in texts]
+    return [
+        go.Scatter(x=lines[:, 0], y=lines[:, 1], mode="lines", line={"color": color, "width": 1}),
+        go.Scatter(x=landed[:, 0], y=landed[:, 1], mode="markers", marker={"color": color, "size": 6}, text=texts),
+    ]
 
 
 def _finished(figure: go.Figure, title: str, subtitle: str, height: int) -> go.Figure:

@@ -12,6 +12,7 @@ from lab.readers.text.tokens import WORD
 
 ON_WORD = "#009E73"
 ASTRAY = "#D55E00"
+BOTH_ASTRAY = "#b4bac6"
 _HUES = (212, 24, 152, 328, 44, 268, 186, 2, 96, 236, 298, 168)  # in degrees
 
 

@@ -98,6 +98,8 @@ class VectorMap:
 
     @property
     def title(self) -> str:
+        if self.typos is not None:
+            return f"Where {' and '.join(self.typos['model'].unique())} put the same typos"
         return f"{len(self.places):,} {self.noun}, as {self.model} sees them"
 
     @property

@@ -49,7 +49,7 @@ def _data(found: VectorMap) -> dict[str, Any]:
     places = found.places
     is_placed = found.place_of_row >= 0
     point_of_row = found.place_of_row[is_placed]
-    table = found.points.loc[is_placed, page_columns(found)]
+    table = found.points.loc[is_placed, page_columns(found)].reset_index(drop=True)
     columns = {name: _as_text(cells).tolist() for name, cells in table.items()}
     clusters = found.clusters.assign(color=cluster_colors(found.clusters))
     near_duplicates = found.near_pairs.sort_values("spelling", ascending=False, kind="stable")
@@ -86,7 +86,8 @@ def _typos(typos: pd.DataFrame, labels: pd.Index) -> dict[str, Any]:
     for name, rows in typos.groupby("model", sort=False):
         nearest = labels.get_indexer(rows["nearest"]).tolist()
         ranks = rows["rank"].fillna(0).astype(int).tolist()
-        models.append({"name": name, "share": shares[name], "nearest": nearest, "ranks": ranks})
+        share = {"share": shares[name], "percent": f"{shares[name]:.0%}"}
+        models.append({"name": name, "nearest": nearest, "ranks": ranks} | share)
     pairs = typos[: len(typos) // 2]
     meant = labels.get_indexer(pairs["correction"]).tolist()
     return {"spellings": pairs["misspelling"].tolist(), "meant": meant, "models": models, "drawn": DRAWN}

@@ -1,6 +1,8 @@
 """The ways to color a map's points. Each is a `name`, a `legend` of names and colors, and each point's entry in it."""
 
 import warnings
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ import pandas as pd
 from plotly.colors import sample_colorscale
 
 from lab.errors import LabError, LabWarning
-from lab.readers.tables.cells import amounts, gaps
+from lab.readers.tables.cells import amounts, gaps, numbers
 
 Coloring = dict[str, Any]
 
@@ -27,13 +29,13 @@ def colorings(
     legend = clusters[["name", "color"]].to_dict("records")
     found = [{"name": "cluster", "legend": legend, "entries": places["cluster"].tolist()}]
     for name, cells in table.items():
-        numbers = _numbers(cells)
-        if numbers is None:
+        values = _numbers(cells)
+        if values is None:
             categories = cells.astype(str).mask(cells.isna() | (cells.astype(str) == ""))
             if categories.nunique() < max(categories.count(), len(_CATEGORY_COLORS)):  # not an id or an address
                 found.append(_by_category(name, categories.groupby(point_of_row).first()))
-        elif numbers.notna().any():
-            found.append(_by_number(name, numbers.groupby(point_of_row).mean()))  # The mean of clicks is their rate.
+        elif values.notna().any():
+            found.append(_by_number(name, values.groupby(point_of_row).mean()))  # The mean of clicks is their rate.
     if (repeats := pd.Series(np.bincount(point_of_row))).max() > 1:
         found.append(_by_number("rows with this text", repeats))
     found.append(_by_number("neighbors kept", places["neighbors_kept"]))
@@ -48,11 +50,11 @@ def _numbers(cells: pd.Series) -> pd.Series | None:
         return cells.astype(float).replace([np.inf, -np.inf], np.nan)
     if not cells.astype(str).str.contains(r"\d").any():  # `yes` and `no` read better as categories
         return None
-    try:
-        with warnings.catch_warnings(action="ignore", category=LabWarning):
-            return pd.Series(amounts(cells.astype(str), ""), cells.index).mask(gaps(cells))
-    except LabError:
-        return None
+    filled = cells[~gaps(cells)].astype(str)
+    for read in (amounts, partial(numbers, whole=True)):  # Only as a count does `4,840` have one meaning.
+        with suppress(LabError), warnings.catch_warnings(action="ignore", category=LabWarning):
+            return pd.Series(read(filled, ""), filled.index).reindex(cells.index)
+    return None
 
 
 def _by_number(name: str, values: pd.Series) -> Coloring:

@@ -165,7 +165,8 @@ function start() {
   byId("duplicates").hidden = byId("color-by").hidden = Boolean(data.typos);
   byId("theme").hidden = isInApp;
   const howToRead = data.typos
-    ? `Each of ${count(visibleTypos().length)} typos is a dot on its nearest word: green if that was meant, or else orange, with a line to the word that was.`
+    ? `${count(visibleTypos().length)} typos are drawn, each on its nearest word. Green is the word that was meant. `
+      + "Otherwise a line leads to it: orange if only this model misses it, and gray if both do."
     : "Scroll to zoom, and click a point for its neighbors.";
   byId("summary").textContent = [howToRead, ...data.summary].map(text => shown(text)).join(" ");
   showLegend();

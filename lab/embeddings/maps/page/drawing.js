@@ -5,7 +5,7 @@ const pen = canvas.getContext("2d");
 const camera = {x: 0, y: 0, zoom: 1};  // the place in the middle of a pane, and its enlargement
 const MOST_ZOOM = 400;
 const MOST_STRETCH = 1.7;  // of one axis, to fill a pane
-const PANE_TITLE = 46;  // pixels
+const PANE_TITLE = 56;  // pixels
 let panes = [];
 let theme = {};
 let drawnLabels = [];  // the text and the box of each
@@ -69,8 +69,8 @@ function drawPane(pane) {
   const room = Math.sqrt(pane.width * pane.height / points.length);  // pixels between points, if they were even
   const radius = clamp(0.23 * room * camera.zoom ** 0.55, 0.8, 5.5);
   const isDimmed = pane.model || state.focus !== null || state.selected.size > 0;
-  drawGlow(pane, isDimmed ? 0.35 : 1);
-  drawDots(pane, visible, radius, pane.model ? 0.22 : isDimmed ? 0.3 : 0.85);
+  drawGlow(pane, isDimmed ? 0.3 : 1);
+  drawDots(pane, visible, radius, pane.model ? 0.14 : isDimmed ? 0.3 : 0.85);
   drawDots(pane, visible.filter(point => state.selected.has(point)), radius + 0.8, 1);
   if (pane.model) drawTypos(pane);
   else if (state.focus !== null) drawNeighbors(pane, Math.max(radius + 1, 4));
@@ -153,16 +153,22 @@ function drawTypos(pane) {
   const {nearest} = pane.model;
   const {meant} = data.typos;
   const typos = visibleTypos().filter(typo => nearest[typo] >= 0);
-  const astray = typos.filter(typo => nearest[typo] !== meant[typo]);
   const isFew = typos.length < 20;
-  for (const typo of astray) {
-    drawLine(onScreen(pane, nearest[typo]), onScreen(pane, meant[typo]), theme.astray, isFew ? 1 : 0.6, 0.12);
+  for (const color of [theme.faint, theme.onWord, theme.astray]) {
+    for (const typo of typos.filter(typo => typoColor(pane.model, typo) === color)) {
+      const [landed, word] = [onScreen(pane, nearest[typo]), onScreen(pane, meant[typo])];
+      const isFaint = color === theme.faint && !isFew;
+      if (color !== theme.onWord) drawLine(landed, word, color, isFaint ? 0.22 : 0.9, 0.12);
+      if (color !== theme.onWord && !isFaint) drawMark(word, isFew ? 4 : 2.2, theme.stage, color);
+      drawMark(landed, isFew ? 6 : isFaint ? 2.4 : 3.8, color);
+    }
   }
-  for (const typo of astray) drawMark(onScreen(pane, meant[typo]), isFew ? 4 : 2, theme.stage, theme.faint);
-  for (const typo of typos) {
-    const color = nearest[typo] === meant[typo] ? theme.onWord : theme.astray;
-    drawMark(onScreen(pane, nearest[typo]), isFew ? 6 : 3.8, color);
-  }
+}
+
+/** What both models miss is gray, so that their difference stands out. */
+function typoColor(model, typo) {
+  const lands = each => each.nearest[typo] === data.typos.meant[typo];
+  return lands(model) ? theme.onWord : data.typos.models.some(lands) ? theme.astray : theme.faint;
 }
 
 function drawPaneTitle({model, left, width, top, height}) {
@@ -170,8 +176,12 @@ function drawPaneTitle({model, left, width, top, height}) {
   pen.fillText(shown(model.name, 40), left + width / 2, 17, width - 16);
   const hasVectors = model.nearest.some(point => point >= 0);
   Object.assign(pen, {font: font(14, 600), fillStyle: hasVectors ? theme.onWord : theme.astray});
-  const result = hasVectors ? `${percent(model.share)} of the typos land on their word` : "has no vector for a typo";
+  const result = hasVectors ? `${model.percent} of ${count(model.nearest.length)} typos land on their word` : "has no vector for a typo";
   pen.fillText(result, left + width / 2, 36, width - 16);
+  pen.fillStyle = theme.line;
+  pen.fillRect(left + 0.2 * width, 48, 0.6 * width, 5);
+  pen.fillStyle = theme.onWord;
+  pen.fillRect(left + 0.2 * width, 48, 0.6 * width * model.share, 5);
   if (left > 0) drawLine([left, 0], [left, top + height], theme.line, 1);
 }
 
@@ -195,7 +205,7 @@ function drawLabels(pane, visible, radius, isDimmed) {
     const typos = visibleTypos();
     for (const typo of typos.length < 20 || camera.zoom > 3 ? typos : []) {
       const [nearest, meant] = [pane.model.nearest[typo], data.typos.meant[typo]];
-      const color = nearest === meant ? theme.onWord : theme.astray;
+      const color = typoColor(pane.model, typo);
       if (nearest >= 0) beside(nearest, shown(data.typos.spellings[typo], 24), {size: 13, weight: 650, color});
       beside(meant, nameOf(meant), {...strong, size: 13});
     }
@@ -210,7 +220,7 @@ function drawLabels(pane, visible, radius, isDimmed) {
   if (camera.zoom < 2.5 && !hasRoomForAll) {
     const isByCluster = state.coloring === data.colorings[0] && !pane.model;
     for (const cluster of data.clusters) {
-      const color = isByCluster ? mixed(cluster.color, theme.ink, 0.5) : pane.model ? theme.faint : theme.ink;
+      const color = isByCluster ? mixed(cluster.color, theme.ink, theme.isDark ? 0.68 : 0.5) : pane.model ? theme.faint : theme.ink;
       const style = {size: pane.model ? 12 : 15, weight: pane.model ? 600 : 700, color, margin: 5};
       named(cluster, wordsIn(cluster).slice(0, pane.model ? 1 : 2), style);
     }

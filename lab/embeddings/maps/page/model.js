@@ -26,7 +26,6 @@ function shown(text, longest = Infinity) {
 }
 
 const count = number => number.toLocaleString("en-US");
-const percent = share => `${Math.round(100 * share)}%`;
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /** The typos that have a line or a dot: the chosen one, or those of the chosen words, or else the first few. */

@@ -1,0 +1,126 @@
+"""A whole vocabulary or catalog at once, and where two models put the same typos."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from io import BytesIO
+
+import pandas as pd
+import streamlit as st
+
+from lab.dashboard import uploads
+from lab.dashboard.address import choice
+from lab.dashboard.frame import waiting
+from lab.dashboard.models import own_catalogs, saved_runs
+from lab.dashboard.sections.own_data import map_upload
+from lab.dashboard.widgets import collected, heading, row
+from lab.embeddings.api.querying import source_of
+from lab.embeddings.maps import api
+from lab.embeddings.maps.page import page_html
+from lab.embeddings.maps.texts import read_texts
+from lab.embeddings.maps.vector_map import VectorMap
+from lab.embeddings.sources import VectorSource
+from lab.runtime.progress import listening
+from lab.storage.runs import SEARCH_INDEX, VECTORS, Run
+from lab.thesis.demo import maps, shop
+from lab.thesis.presets import find_preset
+
+LIMITS = {f"{limit:,}": limit for limit in (maps.POINTS, api.LIMIT)}
+Plan = tuple[object, Callable[..., VectorMap]]  # all that a map depends on, and how to make it
+
+found, named = saved_runs(VECTORS, SEARCH_INDEX)
+models = {name: run for name, run in found.items() if run.recipe.kind == VECTORS}
+
+
+def source(name: str, run: Run) -> VectorSource:
+    return replace(source_of(run.path), name=name)
+
+
+def pick_model(label: str, key: str, preferred: list[str]) -> VectorSource:
+    if not models:
+        waiting("A map needs word vectors on your machine, and there are none yet.")
+    default = next((name for name in preferred if name in models), None)
+    name = choice(label, list(models), key, default, widget=st.selectbox, pin=True, width=150)
+    return source(name, models[name])
+
+
+def words() -> Plan:
+    model = pick_model("Model", "model", [*named, *maps.MODELS])
+    return (model.name, model.identity), partial(api.vocabulary_map, model)
+
+
+def typos() -> Plan:
+    first = pick_model("Left, and the map", "left", ["subword"])
+    second = pick_model("Right", "right", ["moe", *(name for name in models if name != first.name)])
+    lists = {api.TYPOS: api.TYPOS} | {name: str(path) for name, path in uploads.listed(uploads.MISSPELLINGS).items()}
+    pairs = api.TYPOS
+    if len(lists) > 1 or "pairs" in st.query_params:
+        pairs = lists[choice("Typos", list(lists), "pairs", widget=st.selectbox, width=150)]
+    key = (first.name, first.identity, second.name, second.identity, pairs)
+    return key, partial(api.typo_map, first, second, pairs)
+
+
+def texts() -> Plan:
+    indexes = {name: run for name, run in found.items() if name == shop.NAME or (name in named and name not in models)}
+    indexes |= {name: catalog.index for name, catalog in own_catalogs().items() if catalog.index}
+    files = map_upload.listed()
+    if not indexes and not files:
+        waiting("This maps the demo's shop, or a file from Your data, and there is neither yet.")
+    name = choice("Texts", [*indexes, *files], "texts", widget=st.selectbox, pin=True, width=180)
+    if name in indexes:
+        model = source(f"the index of {name}", indexes[name])
+        return (name, model.identity), lambda **options: api.text_map(model, products(name, indexes[name]), **options)
+
+    kind, path = files[name]
+    table, column = map_upload.table_of(kind, path)
+    if len(table.columns) > 1:
+        column = choice("Column", list(table), f"column {path.parent.name}", column, widget=st.selectbox, width=130)
+    model = pick_model("Model", "model", [*named, *maps.MODELS])
+    key = (path, column, model.name, model.identity)
+    return key, lambda **options: api.text_map(model, map_upload.rows_of(kind, path, column), **options)
+
+
+def products(name: str, index: Run) -> pd.DataFrame:
+    if name == shop.NAME:
+        return read_texts(shop.catalog(find_preset()), "title", ["id", "department", "brand", "category"])
+    return read_texts(index.table("documents"), "title", ["id"])
+
+
+def made(plan: Plan, limit: int, show_offensive: bool) -> tuple[VectorMap, str]:
+    """The map and its page. The last one is kept, since any widget runs this script again."""
+    key, make = (plan[0], limit, show_offensive), plan[1]
+    if st.session_state.get("map key") != key:
+        bar = st.empty()
+        with collected(), listening(lambda done, note: bar.progress(min(done, 1.0), f"Drawing the map: {note}")):
+            result = make(limit=limit, show_offensive=show_offensive)  # Its page repeats the warnings.
+        bar.empty()
+        st.session_state["map"] = (result, page_html(result, in_app=True))
+        st.session_state["map key"] = key
+    return st.session_state["map"]
+
+
+def as_parquet(result: VectorMap) -> bytes:
+    file = BytesIO()
+    result.to_atlas().to_parquet(file, index=False)
+    return file.getvalue()
+
+
+heading("Map", "What a model holds alike lies close together. Zoom in, search, or draw a lasso.")
+with row():
+    view = choice("View", map_upload.VIEWS, "view", label_visibility="collapsed")
+    plan = {map_upload.WORDS: words, map_upload.TEXTS: texts, map_upload.TYPOS: typos}[view]()
+    with st.popover("Filter", icon=":material/filter_list:"):
+        limit = LIMITS[choice("The most points", list(LIMITS), "points")]
+        offensive = st.toggle(
+            "Show offensive words", key="offensive", bind="query-params", help="The list is English, and incomplete."
+        )
+    saving = st.popover("Save", icon=":material/download:")
+
+with st.container():
+    result, page = made(plan, limit, offensive)
+with st.container(key="map"):
+    st.iframe(page, height=560, alt=result.title)
+saving.download_button("One offline page", result.to_html, "map.html", "text/html", on_click="ignore")
+saving.download_button("Parquet for Embedding Atlas", partial(as_parquet, result), "map.parquet", on_click="ignore")
+if result.noun == "texts" and result.columns:
+    saving.text(f"The files also hold these columns: {', '.join(result.columns)}.")
