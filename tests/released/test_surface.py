@@ -1,4 +1,4 @@
-"""What the released commit, 591b31b, offers. `surface.json` was written from that commit's code."""
+"""What scripts rely on. `surface.json` holds what the released commit, 591b31b, offers, and what has joined it."""
 
 import inspect
 import json
