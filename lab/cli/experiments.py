@@ -79,7 +79,7 @@ def report(
     out: Annotated[str, Option(metavar="FILE.html", help="It opens without a network.")],
     preset: Annotated[str | None, setting("Report your own results of this preset.", "the reference results")] = None,
     run: Annotated[
-        list[str] | None, Option(metavar="RUN", help="Add a comparison of click models or of rankers.")
+        list[str] | None, Option(metavar="RUN", help="Add word vectors, or a comparison of click models or rankers.")
     ] = None,
     queries: Annotated[bool, Option("--queries", help="With --run: include some of its queries.")] = False,
     no_scorecard: Annotated[

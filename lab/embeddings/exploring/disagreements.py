@@ -17,7 +17,8 @@ LISTED = 4  # of those neighbors
 def frequent_in_both(first: Vectors, second: Vectors, allowed: list[np.ndarray]) -> pd.DataFrame:
     """Each `word`, and its `count` in the model that saw it less. `allowed` has a mask for each model."""
     both = pd.merge(_vocabulary(first)[allowed[0]], _vocabulary(second)[allowed[1]], on="word")
-    both = both[both["word"].str.replace(JOINER, "").map(str.isalpha).astype(bool)].drop_duplicates("word")
+    is_word = [len(word) > 1 and word.replace(JOINER, "").isalpha() for word in both["word"]]  # no size or code
+    both = both.loc[is_word].drop_duplicates("word")
     if len(both) < 3:
         raise LabError("These two models share fewer than three words that may be shown.")
     both["count"] = np.minimum(both["count_x"], both["count_y"])

@@ -9,12 +9,13 @@ from lab.ctr.evaluation import within_tests
 from lab.ctr.evaluation.scoring import ClickResults
 from lab.ctr.figures import model_inputs, score_charts
 from lab.ctr.figures.score_tables import click_scores, scores_within_tests
+from lab.embeddings.exploring import report as vectors_report
 from lab.plotting.html_page import chart, document, note, table
 from lab.plotting.tables import readable
 from lab.retrieval.evaluation import report
 from lab.retrieval.evaluation.results import SearchResults
 from lab.review.output.handover import masked_table
-from lab.storage.runs import SEARCH_COMPARISON, Run
+from lab.storage.runs import SEARCH_COMPARISON, VECTORS, Run
 from lab.thesis.report import findings_html, scorecard_html, verdict_charts
 from lab.thesis.report.claims import Find, Judged, footnote, scorecard
 from lab.thesis.report.findings import findings
@@ -120,11 +121,13 @@ def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
     yield _note("Measured with", "; or ".join(rows["libraries"].unique()) + ".")
 
 
-def render(find: Find, source: str, preset: str, comparisons: Sequence[Run], queries: bool, thesis: bool) -> str:
-    parts: list[str] = []
-    for run in comparisons:
-        sections = _rankers if run.recipe.kind == SEARCH_COMPARISON else _click_models
-        parts += sections(run, queries)
+def render(find: Find, source: str, preset: str, runs: Sequence[Run], queries: bool, thesis: bool) -> str:
+    vectors = [run.path for run in runs if run.recipe.kind == VECTORS]
+    parts = list(vectors_report.sections(vectors)) if vectors else []
+    for run in runs:
+        if run.path not in vectors:
+            sections = _rankers if run.recipe.kind == SEARCH_COMPARISON else _click_models
+            parts += sections(run, queries)
     if thesis:
         subtitle = "<p>Word embeddings for web search and advertising, after B. Edizel's 2019 thesis.</p>"
         parts = [subtitle, *parts, *_findings(find, source), *_claims(find, source, preset)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from lab.errors import LabError
 from lab.storage.outputs import check_output_file, replacing
 from lab.storage.paths import PathLike, as_path
-from lab.storage.runs import COMPARISON, SEARCH_COMPARISON, open_run
+from lab.storage.runs import COMPARISON, SEARCH_COMPARISON, VECTORS, open_run
 from lab.thesis import registry
 from lab.thesis.outcome import Outcome
 from lab.thesis.presets import find_preset
@@ -25,8 +25,8 @@ def write_report(
 ) -> Path:
     """One offline HTML file: the scorecard and its charts, from the reference results or your own of a `preset`.
 
-    `runs` adds results of `compare_ctr` or `evaluate_search`. Their queries are left out unless `queries` is set.
-    Without `thesis`, the file holds those results alone.
+    `runs` adds word vectors, or results of `compare_ctr` or `evaluate_search`, whose queries are left out unless
+    `queries` is set. Without `thesis`, the file holds those runs alone.
     """
     path = as_path(out)
     if path.suffix.lower() not in (".html", ".htm"):
@@ -36,7 +36,7 @@ def write_report(
         runs = [runs]
     if not thesis and (preset is not None or not runs):
         raise LabError("--no-scorecard writes only the results that --run names. Give a --run, and no --preset.")
-    comparisons = [open_run(run, COMPARISON, SEARCH_COMPARISON) for run in runs]
+    opened = [open_run(run, COMPARISON, SEARCH_COMPARISON, VECTORS) for run in runs]
     find: Callable[[str], Outcome | None] = registry.shipped
     source = "From the reference results that come with the lab: its full preset."
     shown_preset = "full"
@@ -49,5 +49,5 @@ def write_report(
                 f"You have run none of the scorecard's experiments. Run: lab experiment all --preset {preset}"
             )
     with replacing(path) as draft:
-        draft.write_text(render(find, source, shown_preset, comparisons, queries, thesis), encoding="utf-8")
+        draft.write_text(render(find, source, shown_preset, opened, queries, thesis), encoding="utf-8")
     return path
