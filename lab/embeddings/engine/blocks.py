@@ -32,9 +32,16 @@ def band(offset_weights: list[float]) -> np.ndarray:
 class Portion:
     """Subsampled text. Block i starts at token i·L, and its first center is `window` tokens later."""
 
-    words: np.ndarray  # [tokens]
-    lines: np.ndarray  # [tokens]
+    tokens: np.ndarray  # [tokens, 2] a word and its line
     blocks: int
+
+    @property
+    def words(self) -> np.ndarray:
+        return self.tokens[:, 0]
+
+    @property
+    def lines(self) -> np.ndarray:
+        return self.tokens[:, 1]
 
 
 class Blocks:
@@ -56,14 +63,18 @@ class Blocks:
     def negatives(self, blocks: int, rng: np.random.Generator) -> np.ndarray:
         """[blocks, K] words."""
         slots = rng.integers(len(self.negative_table), size=(blocks, SHARED_NEGATIVES))
-        return self.negative_table[slots]
+        return self.negative_table.take(slots)
 
-    def plan(self, rng: np.random.Generator, multiple_of: int = 1) -> list[list[slice]]:
+    def portions_each(self, processes: int) -> int:
+        """How many portions each process takes in an epoch."""
+        return math.ceil(len(self.corpus.tokens) / (PORTION_TOKENS * processes))
+
+    def plan(self, rng: np.random.Generator, processes: int = 1) -> list[list[slice]]:
         """An epoch: the stretches of each portion."""
         tokens = len(self.corpus.tokens)
         length = int(np.clip(tokens // STRETCHES, SHORTEST_STRETCH, LONGEST_STRETCH))
         starts = rng.permutation(np.arange(0, tokens, length))
-        portions = multiple_of * math.ceil(tokens / (PORTION_TOKENS * multiple_of))
+        portions = processes * self.portions_each(processes)
         return [
             [slice(start, start + length) for start in np.sort(chosen).tolist()]
             for chosen in np.array_split(starts, portions)
@@ -81,4 +92,4 @@ class Blocks:
             parts.append(tokens.compress(is_kept, axis=0))
         parts.append(pads[self.window :])
         tokens = np.concatenate(parts)
-        return Portion(tokens[:, 0], tokens[:, 1], math.ceil((len(tokens) - len(pads)) / BLOCK_CENTERS))
+        return Portion(tokens, math.ceil((len(tokens) - len(pads)) / BLOCK_CENTERS))

@@ -7,7 +7,7 @@ processes of a `torchrun` each take their own portions, and merge their tables n
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -104,7 +104,7 @@ class Engine(ABC):
         loss_sums = np.zeros((self.method.training.epochs, len(LossSums._fields)))
         progress(0, "training")
         with self.running(), ThreadPoolExecutor(min(threads, self.most_threads or threads)) as pool:
-            for epoch, turns in self._plan(loss_sums, cluster):
+            for epoch, turns in self._plan(pool, loss_sums, cluster):
                 for done, seen in pool.map(self._take, turns):
                     loss_sums[epoch] += seen
                     if seen.weight:
@@ -122,9 +122,17 @@ class Engine(ABC):
         rate = self.method.training.lr * max(1 - turn.done, FINAL_RATE)
         return turn.done, self.take_turn(turn.portion, turn.blocks, rate, turn.rng)
 
-    def _turns(self, stretches: list[slice], done: float, share: float, rng: np.random.Generator) -> list[_Turn]:
-        """A portion's blocks in random order. It is a `share` of the training, and `done` comes before it."""
-        portion = self.blocks.portion(stretches, rng)
+    def _turns(self, number: int, rank: int, processes: int) -> list[_Turn]:
+        """The blocks of one of this process's portions, in random order. Their numbers run on through the epochs."""
+        training = self.method.training
+        per_epoch = self.blocks.portions_each(processes)
+        epoch, i = divmod(number, per_epoch)
+        plan = self.blocks.plan(np.random.default_rng([training.seed, 2, epoch]), processes)
+        share = 1 / (per_epoch * training.epochs)  # of the whole training
+        done = number * share
+
+        rng = np.random.default_rng([training.seed, 3, epoch, i, rank])
+        portion = self.blocks.portion(plan[i * processes + rank], rng)
         order = rng.permutation(portion.blocks)
         firsts = range(0, portion.blocks, self.turn_blocks)
         return [
@@ -132,7 +140,9 @@ class Engine(ABC):
             for first, turn_rng in zip(firsts, rng.spawn(len(firsts)), strict=True)
         ]
 
-    def _plan(self, loss_sums: np.ndarray, cluster: Cluster | None) -> Iterator[tuple[int, list[_Turn]]]:
+    def _plan(
+        self, pool: Executor, loss_sums: np.ndarray, cluster: Cluster | None
+    ) -> Iterator[tuple[int, list[_Turn]]]:
         """This process's turns, with their epoch. Under `torchrun`, an epoch has stages, and each ends with a merge.
 
         A stage may end within a portion. Portions cut down to a stage's size would be shuffled less, and an
@@ -149,18 +159,18 @@ class Engine(ABC):
 
             merger = Merger(cluster, self.tables, loss_sums)
 
-        in_memory = None
+        per_epoch = self.blocks.portions_each(processes)
+        in_memory: dict[int, Future[list[_Turn]]] = {}
         for stage in range(merger.stage if merger else 0, training.epochs * stages):
             epoch, part = divmod(stage, stages)
-            own = self.blocks.plan(np.random.default_rng([training.seed, 2, epoch]), processes)[rank::processes]
-            share = 1 / (len(own) * training.epochs)
-            start = part * len(own) / stages  # in portions
-            end = (part + 1) * len(own) / stages
+            start = part * per_epoch / stages  # in portions
+            end = (part + 1) * per_epoch / stages
             for i in range(math.floor(start), math.ceil(end)):
-                if in_memory != (epoch, i):
-                    in_memory = (epoch, i)
-                    rng = np.random.default_rng([training.seed, 3, epoch, i, rank])
-                    turns = self._turns(own[i], (epoch * len(own) + i) * share, share, rng)
+                # One thread subsamples the following portion, while the others train on this one.
+                number = epoch * per_epoch + i
+                wanted = range(number, min(number + 2, training.epochs * per_epoch))
+                in_memory = {n: in_memory.get(n) or pool.submit(self._turns, n, rank, processes) for n in wanted}
+                turns = in_memory[number].result()
                 first = round(max(start - i, 0) * len(turns))
                 last = round(min(end - i, 1) * len(turns))
                 yield epoch, turns[first:last]

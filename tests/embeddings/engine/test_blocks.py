@@ -13,7 +13,7 @@ def centers(portion, window):
 def test_an_epochs_portions_hold_every_token_once():
     corpus = encode([" ".join(f"w{i}" for i in range(start, start + 9)) for start in range(0, 9000, 9)], 1)
     blocks, rng = Blocks(corpus, window=5, sample=0), np.random.default_rng(0)
-    portions = [blocks.portion(stretches, rng) for stretches in blocks.plan(rng, multiple_of=4)]
+    portions = [blocks.portion(stretches, rng) for stretches in blocks.plan(rng, processes=4)]
     assert len(portions) == 4
     assert sorted(np.concatenate([centers(portion, 5) for portion in portions])) == list(range(9000))
 

@@ -17,8 +17,8 @@ import numpy as np
 
 from lab.embeddings.engine.blocks import BLOCK_CENTERS as L
 from lab.embeddings.engine.compiled import kernel
-from lab.embeddings.engine.compiled.kernel import TILE, Array, Batch, Buffers, Model, add, cached, compose, exp, part
-from lab.embeddings.engine.compiled.lanes import WIDTH, lanes, larger, load, prefetch, store
+from lab.embeddings.engine.compiled.kernel import TILE, Array, Buffers, Centers, Model, add, cached, compose, exp, part
+from lab.embeddings.engine.compiled.lanes import WIDTH, lanes, larger, load, store
 
 LONGEST_MOVE = 1.0  # of a misspelling in one step, as in the torch engine
 TINY = 1e-12  # keeps a vector of zeros from dividing by zero
@@ -26,53 +26,47 @@ TINY = 1e-12  # keeps a vector of zeros from dividing by zero
 
 @cached
 def train(
-    text: Model, spelling: Model, words: Batch, typed: Batch, buffers: Buffers, settings: tuple[float, float, float]
+    model: Model, words: Centers, typed: Centers, rivals: Array, buffers: Buffers, settings: tuple[float, float, float]
 ) -> float:
     """Take a step on each block of `typed`, whose expected words are in the same places of `words`.
 
-    The settings are the rate, the temperature and the shortest length. Returns a pair's mean loss.
+    `rivals` [R, W] is room for a group's words. The settings are the rate, the temperature and the shortest length.
+    Returns a pair's mean loss.
     """
     rate, temperature, shortest = settings
-    group_blocks = len(buffers.v) // L
+    pairs = len(typed.edges) - 1
+    group_blocks = len(rivals) // L
+    all_rivals = np.arange(len(rivals))
     lengths = np.zeros((1, L), dtype=np.float32)
     loss = 0.0
-    for first in range(0, len(typed.centers), group_blocks):
+    for first in range(0, pairs // L, group_blocks):
         for place in range(group_blocks):
-            fetch(text, words, first + place + 1)
-            compose(text, words, first + place, buffers)
-            keep_as_rivals(text, place, buffers)
+            compose(model, words, first + place, buffers)
+            keep_as_rivals(model, place, rivals, buffers)
         for place in range(group_blocks):
-            fetch(spelling, typed, first + place + 1)
-            compose(spelling, typed, first + place, buffers)
+            compose(model, typed, first + place, buffers)
             for center in range(L):
                 lengths[0, center] = max(math.sqrt(dot(buffers.u[center], buffers.u[center])), shortest)
-            kernel.score(spelling, buffers)
+            kernel.score(model, rivals, all_rivals, buffers)
             loss += softmax_errors(place, lengths, temperature, buffers)
-            move_misspellings(spelling, typed, first + place, lengths, shortest, rate, buffers)
-    return loss / typed.centers.size
+            pull(model, rivals, buffers)
+            move_misspellings(model, typed, first + place, lengths, shortest, rate, buffers)
+    return loss / pairs
 
 
 @part
-def fetch(model: Model, batch: Batch, block: int) -> None:
-    """Ask for the start of each row of a later block, since a rare word's rows are in no cache."""
-    for bag in batch.centers[min(block, len(batch.centers) - 1)]:
-        for i in range(model.bag_edges[bag], model.bag_edges[bag + 1]):
-            prefetch(model.inputs, model.bag_rows[i], 0)
-
-
-@part
-def keep_as_rivals(model: Model, place: int, buffers: Buffers) -> None:
-    """The block's composed words become some of the targets, at a length of 1."""
+def keep_as_rivals(model: Model, place: int, rivals: Array, buffers: Buffers) -> None:
+    """The block's composed words become some of the rivals, at a length of 1."""
     for center in range(L):
         scale = 1 / max(math.sqrt(dot(buffers.u[center], buffers.u[center])), TINY)
         for column in range(0, model.dim, WIDTH):
-            store(buffers.v, place * L + center, column, load(buffers.u, center, column) * scale)
+            store(rivals, place * L + center, column, load(buffers.u, center, column) * scale)
 
 
 @part
 def softmax_errors(place: int, lengths: Array, temperature: float, buffers: Buffers) -> float:
     """The errors become label - p, over τ. Returns the block's loss."""
-    rivals = range(len(buffers.v))
+    rivals = range(len(buffers.scores))
     scale = 1 / (load(lengths, 0, 0) * temperature)
     highest = lanes(-1e9)
     for rival in rivals:
@@ -102,17 +96,24 @@ def softmax_errors(place: int, lengths: Array, temperature: float, buffers: Buff
 
 
 @part
-def move_misspellings(
-    model: Model, typed: Batch, block: int, lengths: Array, shortest: float, rate: float, buffers: Buffers
-) -> None:
-    """Every n-gram row of a misspelling takes the whole of its move."""
+def pull(model: Model, rivals: Array, buffers: Buffers) -> None:
+    """u_moves = errors.T @ rivals"""
     errors = buffers.errors.T  # [L, R]
     for center in range(0, L, TILE):
+        four = (center, center + 1, center + 2, center + 3)
         for column in range(0, model.dim, WIDTH):
-            pulls = kernel.tile(errors, center, buffers.v, column, 0, len(buffers.v))
+            pulls = kernel.zeros()
+            for rival in range(len(rivals)):
+                pulls = kernel.outer(pulls, errors, four, rival, load(rivals, rival, column))
             for i in range(TILE):
                 store(buffers.u_moves, center + i, column, pulls[i])
 
+
+@part
+def move_misspellings(
+    model: Model, typed: Centers, block: int, lengths: Array, shortest: float, rate: float, buffers: Buffers
+) -> None:
+    """Every n-gram row of a misspelling takes the whole of its move."""
     for center in range(L):
         m = buffers.u[center]
         move = buffers.u_moves[center]
@@ -123,9 +124,8 @@ def move_misspellings(
             store(buffers.u_moves, center, column, across)
         scale = min(rate / length, LONGEST_MOVE / max(math.sqrt(dot(move, move)), TINY))
 
-        bag = typed.centers[block, center]
-        for i in range(model.bag_edges[bag], model.bag_edges[bag + 1]):
-            row = model.bag_rows[i]
+        for i in range(typed.edges[block * L + center], typed.edges[block * L + center + 1]):
+            row = typed.rows[i]
             for column in range(0, model.dim, WIDTH):
                 add(model.inputs, row, column, load(buffers.u_moves, center, column) * scale)
 

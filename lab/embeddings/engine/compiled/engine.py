@@ -3,11 +3,11 @@
 import math
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from scipy.sparse import csr_array
 
 from lab.embeddings.corpus.encoding import Corpus
-from lab.embeddings.engine.blocks import BLOCK_CENTERS, SHARED_NEGATIVES, Portion, band
-from lab.embeddings.engine.compiled import contrastive, kernel
+from lab.embeddings.engine.blocks import BLOCK_CENTERS, Portion, band
+from lab.embeddings.engine.compiled import batches, contrastive, kernel
 from lab.embeddings.engine.compiled.lanes import WIDTH
 from lab.embeddings.engine.loop import Engine, LossSums
 from lab.embeddings.methods.moe import MOE
@@ -31,28 +31,17 @@ def _zeros(rows: int, columns: int) -> np.ndarray:
     return spare[start : start + rows * columns].reshape(rows, columns)
 
 
-def _rounded_up(count: int, multiple: int) -> int:
-    return multiple * math.ceil(count / multiple)
-
-
 def _buffers(model: kernel.Model, targets: int) -> kernel.Buffers:
     width = model.inputs.shape[1]
     return kernel.Buffers(
         u=_zeros(BLOCK_CENTERS, width),
         u_transposed=_zeros(width, BLOCK_CENTERS),
         u_moves=_zeros(BLOCK_CENTERS, width),
-        v=_zeros(targets, width),
         scores=_zeros(targets, BLOCK_CENTERS),
         weights=_zeros(targets, BLOCK_CENTERS),
         errors=_zeros(targets, BLOCK_CENTERS),
         line_numbers=_zeros(1, len(model.band)),
     )
-
-
-def _centers_alone(centers: np.ndarray) -> kernel.Batch:
-    """Blocks that are only composed, and so need no targets and no lines."""
-    nothing = np.zeros((len(centers), 0))
-    return kernel.Batch(centers.astype(np.uint32), nothing.astype(np.uint32), nothing.astype(np.int32))
 
 
 class CompiledEngine(Engine):
@@ -70,7 +59,7 @@ class CompiledEngine(Engine):
         self.highest_rate = float(LIMIT / (block_pairs * typical_share))
 
         # One input table holds the words' own rows, and then the n-grams'.
-        width = _rounded_up(training.dim, WIDTH)
+        width = WIDTH * math.ceil(training.dim / WIDTH)
         inputs = _zeros(words + buckets, width)
         outputs = _zeros(words, width)
         self.tables = {"inputs": inputs[:words, : training.dim], "outputs": outputs[:, : training.dim]}
@@ -78,14 +67,11 @@ class CompiledEngine(Engine):
             self.tables["ngrams"] = inputs[words:, : training.dim]
         self.randomize(self.tables)
 
-        self.bags = (
-            self.word_ngrams.after_own_rows() if self.word_ngrams else Bags(np.arange(words), np.arange(words + 1))
-        )
+        bags = self.word_ngrams.after_own_rows() if self.word_ngrams else Bags(np.arange(words), np.arange(words + 1))
+        self.bags = Bags(bags.rows.astype(np.uint32), bags.edges)
         self.text = kernel.Model(
             inputs=inputs,
             outputs=outputs,
-            bag_rows=self.bags.rows.astype(np.uint32),
-            bag_edges=self.bags.edges.astype(np.int64),
             band=np.ascontiguousarray(band(method.offset_weights()).T),
             dim=training.dim,
             negatives=float(training.negatives),
@@ -96,32 +82,29 @@ class CompiledEngine(Engine):
         if isinstance(method, MOE):
             # The spelling loss is skip-gram's, where a misspelling's only context is its word's input row.
             typed = self.misspellings().ngrams
-            self.spelling = self.text._replace(
-                outputs=inputs[:words],
-                bag_rows=np.append(typed.rows + words, 0).astype(np.uint32),  # a last, empty bag is prefetched too
-                bag_edges=typed.edges.astype(np.int64),
-                band=band([1.0]),
-            )
+            self.typed_bags = Bags((typed.rows + words).astype(np.uint32), typed.edges)
+            self.spelling = self.text._replace(outputs=inputs[:words], band=band([1.0]))
         self._compile()
 
     def _compile(self) -> None:
         """A step at a rate of 0 compiles the kernel, or loads it from numba's cache, before any thread needs it."""
-        words = np.zeros((1, len(self.text.band)), dtype=np.int32)
-        negatives = np.zeros((1, SHARED_NEGATIVES), dtype=np.int32)
-        self._descend(self.text, words[:, :BLOCK_CENTERS], words, negatives, words, rate=0)
+        padding = Portion(np.zeros((len(self.text.band), 2), dtype=np.int32), blocks=1)
+        rng = np.random.default_rng(0)
+        self._descend(self.text, self._text_batch(padding, np.arange(1), rng), rate=0)
         if isinstance(self.method, ContrastiveMOE):
-            self._descend_contrastive(1, 0, np.random.default_rng(0))
+            self._descend_contrastive(1, 0, rng)
 
-    def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> LossSums:
+    def _text_batch(self, portion: Portion, blocks: np.ndarray, rng: np.random.Generator) -> kernel.Batch:
         window = self.blocks.window
-        contexts = sliding_window_view(portion.words, len(self.text.band))[::BLOCK_CENTERS][blocks]  # [B, C]
-        lines = sliding_window_view(portion.lines, len(self.text.band))[::BLOCK_CENTERS][blocks]  # [B, C]
+        contexts, lines = batches.cut(portion.tokens, blocks * BLOCK_CENTERS, len(self.text.band))  # [B, C]
         centers = contexts[:, window:-window]  # [B, L]
         negatives = self.blocks.negatives(len(blocks), rng)  # [B, K]
+        return batches.batch(self.bags, centers, negatives, contexts, lines)
 
+    def take_turn(self, portion: Portion, blocks: np.ndarray, rate: float, rng: np.random.Generator) -> LossSums:
         rate = min(rate, self.highest_rate)
         alpha = self.method.alpha if isinstance(self.method, MOE) else 0
-        seen = self._descend(self.text, centers, contexts, negatives, lines, (1 - alpha) * rate)
+        seen = self._descend(self.text, self._text_batch(portion, blocks, rng), (1 - alpha) * rate)
         if alpha:
             descend = self._descend_contrastive if isinstance(self.method, ContrastiveMOE) else self._descend_spelling
             spelling_loss = descend(len(blocks), alpha * rate, rng)
@@ -137,7 +120,8 @@ class CompiledEngine(Engine):
         typed = rng.integers(len(words), size=(blocks, BLOCK_CENTERS))  # [B, L]
         negatives = self.blocks.negatives(blocks, rng)  # [B, K]
         weight = text_blocks * (self.blocks.window + 1) / blocks
-        seen = self._descend(self.spelling, typed, words[typed], negatives, np.zeros_like(typed), weight * rate)
+        batch = batches.batch(self.typed_bags, typed, negatives, words[typed], np.zeros_like(typed))
+        seen = self._descend(self.spelling, batch, weight * rate)
         return weight * seen.loss
 
     def _descend_contrastive(self, text_blocks: int, rate: float, rng: np.random.Generator) -> float:
@@ -148,37 +132,28 @@ class CompiledEngine(Engine):
         typed = rng.integers(len(words), size=(blocks, BLOCK_CENTERS))  # [B, L]
         owed = text_blocks * BLOCK_CENTERS * (self.blocks.window + 1)
         mean_loss = contrastive.train(
-            text=self.text,
-            spelling=self.spelling,
-            words=_centers_alone(words[typed]),
-            typed=_centers_alone(typed),
+            model=self.spelling,
+            words=batches.listed(self.bags, words[typed]),
+            typed=batches.listed(self.typed_bags, typed),
+            rivals=_zeros(GROUP_BLOCKS * BLOCK_CENTERS, self.text.inputs.shape[1]),
             buffers=_buffers(self.spelling, GROUP_BLOCKS * BLOCK_CENTERS),
             settings=(float(rate * owed / typed.size), self.method.spelling_temperature, SHORTEST),
         )
         return owed * mean_loss
 
-    def _descend(
-        self,
-        model: kernel.Model,
-        centers: np.ndarray,
-        contexts: np.ndarray,
-        negatives: np.ndarray,
-        lines: np.ndarray,
-        rate: float,
-    ) -> LossSums:
-        batch = kernel.Batch(
-            centers=centers.astype(np.uint32, order="C"),
-            targets=np.hstack([negatives, contexts]).astype(np.uint32, order="C"),
-            lines=lines.astype(np.int32, order="C"),
-        )
-        buffers = _buffers(model, _rounded_up(batch.targets.shape[1], kernel.TILE))
-        means = kernel.train(model, batch, buffers, float(rate))
-        return LossSums(*(len(centers) * mean for mean in means))
+    def _descend(self, model: kernel.Model, batch: kernel.Batch, rate: float) -> LossSums:
+        blocks, targets = batch.targets.shape
+        means = kernel.train(model, batch, _buffers(model, targets), float(rate))
+        return LossSums(*(blocks * mean for mean in means))
 
     def vectors(self) -> Vectors:
-        matrix = self.bags.means(self.text.inputs)[:, : self.text.dim]  # [words, D]
+        ones = np.ones(len(self.bags.rows), dtype=np.float32)
+        shape = len(self.corpus.words), len(self.text.inputs)
+        holds = csr_array((ones, self.bags.rows, self.bags.edges), shape)  # [words, rows]
+        sums = holds @ self.text.inputs  # [words, W] several times as fast as `Bags.means` on a whole vocabulary
+        matrix = sums[:, : self.text.dim] / self.bags.sizes[:, None].astype(np.float32)  # [words, D]
         ngrams = (self.method.subwords, self.array("ngrams")) if self.method.subwords else None
-        return Vectors(self.corpus.words, np.ascontiguousarray(matrix), self.corpus.counts, ngrams)
+        return Vectors(self.corpus.words, matrix, self.corpus.counts, ngrams)
 
     def array(self, name: str) -> np.ndarray:
         return self.tables[name]

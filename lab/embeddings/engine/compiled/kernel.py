@@ -1,11 +1,12 @@
 """One step of `lab.SkipGram` and its subclasses, with the gradient written out, for one block at a time.
 
-A block's rows are gathered into buffers that stay in the processor's nearest cache, and the moves are added straight
-back, without a lock. This is the HogBatch scheme of pWord2Vec (Ji et al., 2016). The loss's slope in a score is
+A block's pairs are scored by small matrix products, and the moves are added straight to the tables, without a lock.
+This is the HogBatch scheme of pWord2Vec (Ji et al., 2016). The loss's slope in a score is
 
     error = weight · (label - σ(score))
 
-so u moves by rate · Σ error · v, and v by rate · Σ error · u.
+so u moves by rate · Σ error · v, and v by rate · Σ error · u. Waiting for a row from memory takes longer than all the
+arithmetic on it. So whenever the kernel touches a row, it prefetches one that it will need soon.
 
 Shapes: a block has L = 16 centers, one in each lane. Its T *targets* are K negatives, then C contexts, then padding
 to a multiple of 4. Center l has its window at the contexts l to l + 2·window. Rows are padded with zeros to W numbers.
@@ -26,26 +27,33 @@ from lab.embeddings.engine.compiled.lanes import WIDTH, lanes, larger, load, num
 from lab.runtime.compiling import compiled
 
 TILE = 4  # rows that a product computes at once
+NEAR = 32  # how many rows ahead `compose` prefetches
 WATCH_EVERY = 64  # blocks, one of which has its loss computed
 TINY = 1e-20  # keeps a center without contexts from dividing by zero
 
 Lanes = Any
+Tile = tuple[Lanes, Lanes, Lanes, Lanes]  # [4, 16]
 Array = np.ndarray
+
+
+class Centers(NamedTuple):
+    """Center i of a batch is the mean of the input rows `rows[edges[i] : edges[i + 1]]`."""
+
+    rows: Array
+    edges: Array  # [B·L + 1] unsigned, which spares numba's test for a negative index
 
 
 class Batch(NamedTuple):
     """B blocks."""
 
-    centers: Array  # [B, L] bags
-    targets: Array  # [B, K + C] rows of the output table
+    centers: Centers
+    targets: Array  # [B, T] rows of the output table
     lines: Array  # [B, C] each context's line in the text
 
 
 class Model(NamedTuple):
     inputs: Array  # [rows, W]
     outputs: Array  # [words, W]
-    bag_rows: Array  # a center is the mean of the input rows `bag_rows[bag_edges[center] : bag_edges[center + 1]]`
-    bag_edges: Array
     band: Array  # [C, L] the weight of each context for each center, if both are on one line
     dim: int
     negatives: float  # owed for each true pair
@@ -58,7 +66,6 @@ class Buffers(NamedTuple):
     u: Array  # [L, W]
     u_transposed: Array  # [W, L]
     u_moves: Array  # [L, W]
-    v: Array  # [T, W]
     scores: Array  # [T, L]
     weights: Array  # [T, L]
     errors: Array  # [T, L] times the rate
@@ -82,12 +89,12 @@ def train(model: Model, batch: Batch, buffers: Buffers, rate: float) -> tuple[fl
     loss = 0.0
     weight = 0.0
     pairs = 0.0
-    blocks = len(batch.centers)
+    blocks = len(batch.targets)
     for block in range(blocks):
         is_watched = block % WATCH_EVERY == 0
-        compose(model, batch, block, buffers)
-        gather_targets(model, batch, block, buffers)
-        score(model, buffers)
+        targets = batch.targets[block]
+        compose(model, batch.centers, block, buffers)
+        score(model, model.outputs, targets, buffers)
 
         behavior(model, batch, block, buffers)
         if is_watched:
@@ -99,45 +106,46 @@ def train(model: Model, batch: Batch, buffers: Buffers, rate: float) -> tuple[fl
             weight += context_total(buffers)
             loss += sampled_loss(buffers)
 
-        move_targets(model, batch, block, buffers)
-        move_centers(model, batch, block, buffers)
+        move_centers(model, batch.centers, block, targets, buffers)
+        move_targets(model, targets, batch.targets[min(block + 1, blocks - 1)], buffers)
     measured = math.ceil(blocks / WATCH_EVERY)
     return loss / measured, weight / measured, pairs / measured
 
 
 @part
-def compose(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
+def compose(model: Model, centers: Centers, block: int, buffers: Buffers) -> None:
     """`FastText.compose`: u is the mean of a word's rows. Without n-grams it has just one."""
+    ahead = min(np.uint64(NEAR), centers.edges[-1] - centers.edges[(block + 1) * L])
     for center in range(L):
-        bag = batch.centers[block, center]
-        first = model.bag_edges[bag]
-        last = model.bag_edges[bag + 1]
-        share = 1 / max(1, last - first)
-        for column in range(0, model.dim, WIDTH):
-            store(buffers.u, center, column, lanes(0))
-        for i in range(first, last):
-            row = model.bag_rows[i]
+        first = centers.edges[block * L + center]
+        last = centers.edges[block * L + center + 1]
+        if last - first == 1:
+            row = centers.rows[first]
             for column in range(0, model.dim, WIDTH):
-                add(buffers.u, center, column, load(model.inputs, row, column) * share)
-    for column in range(0, model.dim, WIDTH):
-        transpose(buffers.u, 0, column, buffers.u_transposed)
-
-
-@part
-def gather_targets(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
-    for target in range(batch.targets.shape[1]):
-        row = batch.targets[block, target]
+                store(buffers.u, center, column, load(model.inputs, row, column))
+            continue
+        share = np.float32(1) / np.float32(max(1, last - first))
         for column in range(0, model.dim, WIDTH):
-            store(buffers.v, target, column, load(model.outputs, row, column))
+            total = lanes(0)
+            for i in range(first, last):
+                total += load(model.inputs, centers.rows[i], column)
+                prefetch(model.inputs, centers.rows[i + ahead], column)
+            store(buffers.u, center, column, total * share)
+    for column in range(0, model.dim, TILE):
+        for center in range(0, L, TILE):
+            transpose(buffers.u, center, column, buffers.u_transposed)
 
 
 @part
-def score(model: Model, buffers: Buffers) -> None:
-    """scores = v @ u.T"""
-    for target in range(0, len(buffers.v), TILE):
-        products = tile(buffers.v, target, buffers.u_transposed, 0, 0, model.dim)
+def score(model: Model, v: Array, targets: Array, buffers: Buffers) -> None:
+    """scores = v[targets] @ u.T"""
+    for target in range(0, len(targets), TILE):
+        rows = (targets[target], targets[target + 1], targets[target + 2], targets[target + 3])
+        sums = zeros()
+        for k in range(model.dim):
+            sums = outer(sums, v, rows, k, load(buffers.u_transposed, k, 0))
         for i in range(TILE):
-            store(buffers.scores, target + i, 0, products[i])
+            store(buffers.scores, target + i, 0, sums[i])
 
 
 @part
@@ -198,45 +206,56 @@ def sampled_errors(model: Model, buffers: Buffers, rate: float) -> None:
 
 
 @part
-def move_targets(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
-    """outputs += errors @ u, without the centers whose windows miss these contexts.
-
-    Meanwhile the following block's rows are fetched, a few at a time, since a burst of requests would stall.
-    """
-    following = min(block + 1, len(batch.targets) - 1)
-    targets = batch.targets.shape[1]
+def move_centers(model: Model, centers: Centers, block: int, targets: Array, buffers: Buffers) -> None:
+    """Every row of a center += errors.T @ v, without the contexts outside its window."""
+    errors = buffers.errors.T  # [L, T]
     span = len(model.band) - L  # 2·window
-    for target in range(0, targets, TILE):
-        first = 0 if target < K else max(0, target - K - span)
-        last = L if target < K else min(L, target - K + TILE)
+    end = centers.edges[(block + 1) * L]
+    ahead = min(end - centers.edges[block * L], centers.edges[-1] - end)  # as far as the following block
+    for center in range(0, L, TILE):
+        four = (center, center + 1, center + 2, center + 3)
         for column in range(0, model.dim, WIDTH):
-            moves = tile(buffers.errors, target, buffers.u, column, first, last)
+            moves = zeros()
+            for negative in range(K):
+                moves = outer(moves, errors, four, negative, load(model.outputs, targets[negative], column))
+            for context in range(np.uint64(K + center), np.uint64(K + center + TILE + span)):
+                moves = outer(moves, errors, four, context, load(model.outputs, targets[context], column))
             for i in range(TILE):
-                if target + i < targets:
-                    add(model.outputs, batch.targets[block, target + i], column, _limited(moves[i], model))
-                    prefetch(model.outputs, batch.targets[following, target + i], column)
+                store(buffers.u_moves, center + i, column, _limited(moves[i], model))
+        for moved in range(center, center + TILE):
+            first = centers.edges[block * L + moved]
+            last = centers.edges[block * L + moved + 1]
+            if last - first == 1:
+                row = centers.rows[first]
+                upcoming = centers.rows[first + ahead]
+                for column in range(0, model.dim, WIDTH):
+                    add(model.inputs, row, column, load(buffers.u_moves, moved, column))
+                    prefetch(model.inputs, upcoming, column)
+                continue
+            for column in range(0, model.dim, WIDTH):
+                move = load(buffers.u_moves, moved, column)
+                for i in range(first, last):
+                    add(model.inputs, centers.rows[i], column, move)
+                    prefetch(model.inputs, centers.rows[i + ahead], column)
 
 
 @part
-def move_centers(model: Model, batch: Batch, block: int, buffers: Buffers) -> None:
-    """Every row of a center += errors.T @ v, without the contexts outside its window."""
-    following = min(block + 1, len(batch.centers) - 1)
-    errors = buffers.errors.T  # [L, T]
+def move_targets(model: Model, targets: Array, following: Array, buffers: Buffers) -> None:
+    """v += errors @ u, without the centers whose windows miss these contexts. The padding's errors are 0."""
     span = len(model.band) - L
-    for center in range(0, L, TILE):
+    for target in range(0, len(targets), TILE):
+        four = (target, target + 1, target + 2, target + 3)
+        rows = (targets[target], targets[target + 1], targets[target + 2], targets[target + 3])
+        upcoming = (following[target], following[target + 1], following[target + 2], following[target + 3])
+        first = 0 if target < K else max(0, target - K - span)
+        last = L if target < K else min(L, target - K + TILE)
         for column in range(0, model.dim, WIDTH):
-            from_negatives = tile(errors, center, buffers.v, column, 0, K)
-            from_contexts = tile(errors, center, buffers.v, column, K + center, K + center + TILE + span)
+            moves = zeros()
+            for center in range(first, last):
+                moves = outer(moves, buffers.errors, four, center, load(buffers.u, center, column))
             for i in range(TILE):
-                store(buffers.u_moves, center + i, column, _limited(from_negatives[i] + from_contexts[i], model))
-                prefetch(model.inputs, model.bag_rows[model.bag_edges[batch.centers[following, center + i]]], column)
-
-    for center in range(L):
-        bag = batch.centers[block, center]
-        for i in range(model.bag_edges[bag], model.bag_edges[bag + 1]):
-            row = model.bag_rows[i]
-            for column in range(0, model.dim, WIDTH):
-                add(model.inputs, row, column, load(buffers.u_moves, center, column))
+                add(model.outputs, rows[i], column, _limited(moves[i], model))
+                prefetch(model.outputs, upcoming[i], column)
 
 
 @part
@@ -263,16 +282,19 @@ def context_total(buffers: Buffers) -> float:
 
 
 @part
-def tile(a: Array, row: int, b: Array, column: int, first: int, last: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """a[row : row + 4, first:last] @ b[first:last, column : column + 16], with the four sums kept in registers."""
-    sum0 = sum1 = sum2 = sum3 = lanes(0)
-    for k in range(first, last):
-        values = load(b, k, column)
-        sum0 += number(a, row, k) * values
-        sum1 += number(a, row + 1, k) * values
-        sum2 += number(a, row + 2, k) * values
-        sum3 += number(a, row + 3, k) * values
-    return sum0, sum1, sum2, sum3
+def zeros() -> Tile:
+    return lanes(0), lanes(0), lanes(0), lanes(0)
+
+
+@part
+def outer(sums: Tile, a: Array, rows: tuple[int, int, int, int], k: int, values: Lanes) -> Tile:
+    """sums + a[rows, k] ⊗ values, which is one term of a matrix product. The sums stay in registers."""
+    return (
+        sums[0] + number(a, rows[0], k) * values,
+        sums[1] + number(a, rows[1], k) * values,
+        sums[2] + number(a, rows[2], k) * values,
+        sums[3] + number(a, rows[3], k) * values,
+    )
 
 
 @part

@@ -104,27 +104,27 @@ def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
 
 @intrinsic
 def transpose(_: Any, matrix: Any, row: Any, column: Any, out: Any) -> Any:
-    """`out[column : column + 16] = matrix[row : row + 16, column : column + 16].T`
+    """`out[column : column + 4, row : row + 4] = matrix[row : row + 4, column : column + 4].T`
 
-    Riffling the upper eight rows with the lower eight, as a deck of cards, transposes them after four rounds.
+    Riffling the upper two rows with the lower two, as a deck of cards, transposes them after two rounds. Every
+    processor riffles four numbers in one instruction, where sixteen would take several.
     """
-    half = WIDTH // 2
-    riffled = [place for i in range(WIDTH) for place in (i, WIDTH + i)]
-    masks = [ir.VectorType(_INT, WIDTH)(part) for part in (riffled[:WIDTH], riffled[WIDTH:])]
+    four = ir.VectorType(ir.FloatType(), 4)
+    masks = [ir.VectorType(_INT, 4)(places) for places in ([0, 4, 1, 5], [2, 6, 3, 7])]
 
     def code(context: Any, builder: Any, _: Any, arguments: Any) -> None:
         source, first_row, first_column, target = arguments
 
         def address(kind: Any, array: Any, row: Any, offset: int, column: Any) -> Any:
             place = [array, builder.add(row, row.type(offset)), column]
-            found = _address(context, builder, types.void(kind, types.intp, types.intp), place, WIDTH)
-            return builder.bitcast(found, _VECTOR.as_pointer())
+            found = _address(context, builder, types.void(kind, types.intp, types.intp), place, 4)
+            return builder.bitcast(found, four.as_pointer())
 
-        rows = [builder.load(address(matrix, source, first_row, i, first_column), align=4) for i in range(WIDTH)]
-        for _round in range(4):
-            rows = [builder.shuffle_vector(rows[i], rows[half + i], mask) for i in range(half) for mask in masks]
+        rows = [builder.load(address(matrix, source, first_row, i, first_column), align=4) for i in range(4)]
+        for _round in range(2):
+            rows = [builder.shuffle_vector(rows[i], rows[2 + i], mask) for i in range(2) for mask in masks]
         for i, values in enumerate(rows):
-            builder.store(values, address(out, target, first_column, i, first_column.type(0)), align=4)
+            builder.store(values, address(out, target, first_column, i, first_row), align=4)
 
     return types.void(matrix, types.intp, types.intp, out), code
 
