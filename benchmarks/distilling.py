@@ -1,14 +1,28 @@
 """The time of `lab distill` in an empty lab, and the quality of its vectors: python benchmarks/distilling.py
 
-The encoder is downloaded first, so that the download is not timed.
+It also times the encoder on whole texts, which are Upworthy's headlines. The encoder is downloaded first, so that the
+download is not timed.
 """
 
 import subprocess
 import tempfile
+import time
 
 from common import LAB, measure, print_machine, print_markdown
 
-from lab.embeddings.pretrained.encoder import DEFAULT_ENCODER
+from lab.embeddings.pretrained.encoder import DEFAULT_ENCODER, Encoder
+
+
+def texts_a_second() -> float:
+    from lab.thesis.training.headline_models import headlines
+
+    texts = headlines().clear["title"].unique()[:1024].tolist()
+    encoder = Encoder(DEFAULT_ENCODER, threads=1)
+    encoder.encode_texts(texts[:1])
+    started = time.process_time()
+    encoder.encode_texts(texts)
+    return len(texts) / (time.process_time() - started)
+
 
 if __name__ == "__main__":
     from huggingface_hub import try_to_load_from_cache
@@ -23,3 +37,4 @@ if __name__ == "__main__":
         print_markdown(["", "time", "memory"], [row])
         sets = [argument for name in ("ws353", "men", "rw") for argument in ("--similarity", name)]
         subprocess.run([*lab, "evaluate", f"{home}/run", *sets], check=True)
+    print(f"{texts_a_second():.0f} new headlines a CPU second")

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lab.embeddings.vectors import unit
 from lab.errors import LabError, warn
 from lab.readers.files import checksum
 from lab.runtime.progress import Progress, silent
@@ -22,7 +23,8 @@ PUBLISHER = "sentence-transformers"
 DEFAULT_ENCODER = f"{PUBLISHER}/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = f"{PUBLISHER}/paraphrase-multilingual-MiniLM-L12-v2"
 HUB_PATIENCE = 10  # seconds
-_TOKENS_A_BATCH = 2048
+_WORD_BATCH = 2048  # tokens
+_TEXT_BATCH = 512  # tokens. Texts differ more in length, so a larger batch would be padded more.
 _CONFIGS = ("modules.json", "config.json")  # of a sentence encoder, and of a plain transformer
 _FEWEST_TOKENS = 5  # besides the special ones, which are all that a tokenizer has without its files
 _E5 = re.compile(r"(?<![a-z0-9])e5[-_](small|base|large)(?!.*instruct)")
@@ -82,43 +84,45 @@ class Encoder:
         self._model = _loaded(name, "SentenceTransformer")
 
     def encode(self, words: Sequence[str], progress: Progress = silent) -> np.ndarray:
-        """[words, dim]. The words of a batch have equally many tokens, so no time is spent on padding."""
-        lengths = self._token_counts(words)  # [words]
-        order = np.argsort(lengths, kind="stable")
-        all_tokens = lengths.sum()
-        done = 0
-        pieces = []
-        with threadpool_limits(self.threads), _quiet():
-            for length in np.unique(lengths):
-                rows = np.flatnonzero(lengths == length)
-                size = max(1, _TOKENS_A_BATCH // int(length))
-                for start in range(0, len(rows), size):
-                    batch = [self.prefix + words[row] for row in rows[start : start + size]]
-                    progress(done / all_tokens, f"encoding {len(words):,} words")
-                    pieces.append(self._model.encode(batch, batch_size=size, show_progress_bar=False))
-                    done += length * len(batch)
-        by_length = np.concatenate(pieces, dtype=np.float32)  # [words, dim]
-        return by_length[np.argsort(order)]
-
-    def encode_texts(self, texts: Sequence[str]) -> np.ndarray:
-        """[texts, dim] a unit vector for each whole text. The encoder cuts one that is too long for it."""
-        prefixed = [self.prefix + text for text in texts]
-        with threadpool_limits(self.threads), _quiet():
-            vectors = self._model.encode(prefixed, normalize_embeddings=True, show_progress_bar=False)
-        return np.asarray(vectors, dtype=np.float32)
-
-    def _token_counts(self, words: Sequence[str]) -> np.ndarray:
-        tokenizer = self._model.tokenizer
-        if not callable(tokenizer):  # that of a static model, which pads nothing
-            return np.ones(len(words), dtype=int)
-        tokens = tokenizer(list(words))["input_ids"]
-        unread = [word for word, ids in zip(words, tokens, strict=True) if tokenizer.unk_token_id in ids]
+        """[words, dim]"""
+        lengths, unread = self._tokenized(words)
         if len(unread) > 0.01 * len(words):
             warn(
                 f"The encoder cannot read some characters of {len(unread):,} words, such as {unread[0]!r}, so their "
                 "vectors say little. Choose --language, or an encoder for this script."
             )
-        return np.array([len(ids) for ids in tokens])
+        return self._in_batches(words, lengths, _WORD_BATCH, progress)
+
+    def encode_texts(self, texts: Sequence[str]) -> np.ndarray:
+        """[texts, dim] a unit vector for each whole text. The encoder cuts one that is too long for it."""
+        lengths, _ = self._tokenized(texts)
+        return unit(self._in_batches(texts, lengths, _TEXT_BATCH, silent))
+
+    def _in_batches(self, texts: Sequence[str], lengths: np.ndarray, tokens: int, progress: Progress) -> np.ndarray:
+        """[texts, dim]. The texts of a batch have about equally many tokens, so little time is spent on padding."""
+        order = np.argsort(-lengths, kind="stable")
+        done = np.cumsum(lengths[order]) - lengths[order]  # [texts] the tokens before each
+        pieces = []
+        start = 0
+        with threadpool_limits(self.threads), _quiet():
+            while start < len(order):
+                size = max(1, tokens // int(lengths[order[start]]))
+                batch = [self.prefix + texts[row] for row in order[start : start + size]]
+                progress(done[start] / lengths.sum(), f"encoding {len(texts):,} words")
+                pieces.append(self._model.encode(batch, batch_size=size, show_progress_bar=False))
+                start += size
+        by_length = np.concatenate(pieces, dtype=np.float32)  # [texts, dim]
+        return by_length[np.argsort(order)]
+
+    def _tokenized(self, texts: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+        """Each text's number of tokens, and the texts with characters that the encoder cannot read."""
+        tokenizer = self._model.tokenizer
+        if not callable(tokenizer):  # that of a static model, which pads nothing
+            return np.ones(len(texts), dtype=int), []
+        with _quiet():
+            tokens = tokenizer(list(texts), truncation=True)["input_ids"]
+        unread = [text for text, ids in zip(texts, tokens, strict=True) if tokenizer.unk_token_id in ids]
+        return np.array([max(1, len(ids)) for ids in tokens]), unread
 
 
 class CrossEncoder:
