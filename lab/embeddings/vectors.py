@@ -31,7 +31,7 @@ from lab.storage.runs import SEARCH_INDEX, Contents, Run, reading
 
 Status = Literal["known", "composed", "unknown"]
 
-HALF_WEIGHT = 1e-3  # A word that makes up this share of the corpus counts half as much in a text as a rare one.
+HALF_WEIGHT = 3e-3  # A word that makes up this share of the corpus counts half as much in a text as a rare one.
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

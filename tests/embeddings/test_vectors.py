@@ -111,8 +111,8 @@ def test_encode_gives_a_unit_vector_a_text():
 
 @pytest.mark.filterwarnings("error")
 def test_encode_weights_rare_words_up_and_the_embedder_does_if_asked():
-    vectors = Vectors(["the", "red", "sofa"], np.eye(3), counts=[996, 3, 1])  # weights of 1/997, 1/4 and 1/2
-    weighted = np.array([1 / 997, 1 / 4, 1 / 2])
+    vectors = Vectors(["the", "red", "sofa"], np.eye(3), counts=[996, 3, 1])
+    weighted = np.array([3 / 999, 3 / 6, 3 / 4])  # 3 / (3 + a count in 1,000)
     expected = weighted / np.linalg.norm(weighted)
     assert vectors.encode("the red sofa") == pytest.approx(expected)
     assert lab.TextEmbedder(vectors, weighted=True).fit_transform(["the red sofa"])[0] == pytest.approx(expected)

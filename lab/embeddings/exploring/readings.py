@@ -2,11 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
+import Stemmer
+
+from lab.embeddings.exploring.allowed import shown_words
 from lab.embeddings.phrases import JOINER
 from lab.embeddings.retrofit.attention import Attention
 from lab.embeddings.vectors import Status, Vectors
+from lab.readers.text import wordnet
 from lab.readers.text.tokens import MAX_WORD_LENGTH, normalize
+
+JUDGED = 10  # neighbors of a known word
+LOOK_ALIKES = 6  # If so many of them only look like the word, the model has not learned its meaning.
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,27 @@ def _judged(vectors: Vectors, word: str, is_typo: bool) -> tuple[str, bool]:
             return "", False
         return f"{quoted} is not in the vocabulary, and looks like no typo. Its neighbors are only look-alikes.", True
     entry = vectors.words[row]
+    if _has_only_look_alikes(vectors, entry.lower()):
+        return f"The neighbors of {quoted} are mostly look-alikes, so the model may not know what it means.", True
     return f"{quoted} is read as the phrase {entry}." * (JOINER in entry and JOINER not in word), False
+
+
+def _has_only_look_alikes(vectors: Vectors, word: str) -> bool:
+    """Whether most neighbors start or end like the word, as `guacamole` does like `gucci`.
+
+    A word of the dictionary is not judged, since `biological` is rightly near `ecological` and `biology`.
+    """
+    near = vectors.nearest(vectors.vector(word), JUDGED, [word], shown_words(vectors))["word"]
+    others = [other for other in map(str.lower, near) if word not in other]  # `legos` is a form of `lego`
+    alike = [other for other in others if other[:2] == word[:2] or other[-3:] == word[-3:]]
+    if not word.isalpha() or len(alike) < LOOK_ALIKES:
+        return False
+    return Stemmer.Stemmer("english").stemWord(word) not in _dictionary_stems()
+
+
+@cache
+def _dictionary_stems() -> frozenset[str]:
+    return frozenset(Stemmer.Stemmer("english", 0).stemWords(filter(str.isalpha, wordnet.sense_counts())))
 
 
 def _likely_correction(vectors: Vectors, word: str) -> tuple[str | None, float]:

@@ -73,6 +73,14 @@ def test_a_reading_tells_a_typo_from_a_word_that_only_has_look_alikes(topic_run)
     assert not known.note and "is unknown" in foreign.note
 
 
+def test_a_known_brand_among_look_alikes_is_told_from_a_word_among_its_relatives():
+    groups = ["gucci guacamole guevara gulliver guerilla guelph gull", "biology biologist biome biotic biota bio biped"]
+    for group, expected in zip(groups, (True, False), strict=True):
+        words = group.split()
+        assert read_word(Vectors(words, np.ones((7, 2))), words[0]).only_look_alikes == expected
+    assert not read_word(Vectors(["gucci"], [[1]]), "gucci").note
+
+
 @pytest.mark.parametrize(
     "call",
     [
