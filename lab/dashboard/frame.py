@@ -22,7 +22,7 @@ h4 span span {font-weight: 400}
 @media (max-width: 1150px) {[data-testid=stTopNavLink] span:has([data-testid=stIconMaterial]) {display: none}}
 /* Streamlit's own CSV export would let a spreadsheet run a cell as a formula. Our download buttons do not. */
 [data-testid=stElementToolbarButton]:has([aria-label^="Download as CSV"]) {display: none}
-.st-key-map iframe, .st-key-map .stElementContainer {height: max(420px, 100vh - 190px) !important; flex: none}
+.st-key-map iframe, .st-key-map .stElementContainer {height: max(420px, 100vh - 176px) !important; flex: none}
 .st-key-drill-down {scroll-margin: 4rem 0 1rem}
 </style>"""
 
@@ -42,7 +42,8 @@ def show(*pages: tuple[str, str, str]) -> None:
         with st.container():
             if (missing := _missing(preset)) and channel(preset).is_busy():
                 _demo_progress(preset, missing)
-            if tasks.channel.is_busy():
+        if tasks.channel.is_busy():
+            with st.bottom:  # which stays in view, however far down the task's button is
                 _task_progress()
         address.begin(page.title, st.container())
         page.run()
@@ -105,7 +106,7 @@ def task_button(
     """Starts a task as `tasks.start` does, with the values of the run that handles the click."""
     if st.button(text, key, type="primary" if primary else "secondary", disabled=tasks.channel.is_busy()):
         tasks.start(label, subject, function, **arguments)
-        st.rerun()  # to show its progress at the top
+        st.rerun()  # to show its progress
 
 
 def task_outcome(subject: str) -> str | None:

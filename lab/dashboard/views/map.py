@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,7 @@ from lab.dashboard.address import choice
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import own_catalogs, saved_runs
 from lab.dashboard.sections.own_data import map_upload
-from lab.dashboard.widgets import collected, heading, row
+from lab.dashboard.widgets import collected, heading
 from lab.embeddings.api.querying import source_of
 from lab.embeddings.maps import api
 from lab.embeddings.maps.page import page_html
@@ -36,11 +37,21 @@ def source(name: str, run: Run) -> VectorSource:
     return replace(source_of(run.path), name=name)
 
 
+def pick(label: str, options: list[str], key: str, default: str | None = None) -> str:
+    """The label stands inside the box, which leaves its line to the picture."""
+    look: dict[str, Any] = {
+        "format_func": lambda option: f"{label}: {option}",
+        "label_visibility": "collapsed",
+        "width": 172,
+    }
+    return choice(label, options, key, default, widget=st.selectbox, pin=True, **look)
+
+
 def pick_model(label: str, key: str, preferred: list[str]) -> VectorSource:
     if not models:
         waiting("A map needs word vectors on your machine, and there are none yet.")
     default = next((name for name in preferred if name in models), None)
-    name = choice(label, list(models), key, default, widget=st.selectbox, pin=True, width=150)
+    name = pick(label, list(models), key, default)
     return source(name, models[name])
 
 
@@ -50,12 +61,12 @@ def words() -> Plan:
 
 
 def typos() -> Plan:
-    first = pick_model("Left, and the map", "left", ["subword"])
+    first = pick_model("Left", "left", ["subword"])
     second = pick_model("Right", "right", ["moe", *(name for name in models if name != first.name)])
     lists = {api.TYPOS: api.TYPOS} | {name: str(path) for name, path in uploads.listed(uploads.MISSPELLINGS).items()}
     pairs = api.TYPOS
     if len(lists) > 1 or "pairs" in st.query_params:
-        pairs = lists[choice("Typos", list(lists), "pairs", widget=st.selectbox, width=150)]
+        pairs = lists[pick("Typos", list(lists), "pairs")]
     key = (first.name, first.identity, second.name, second.identity, pairs)
     return key, partial(api.typo_map, first, second, pairs)
 
@@ -66,7 +77,7 @@ def texts() -> Plan:
     files = map_upload.listed()
     if not indexes and not files:
         waiting("This maps the demo's shop, or a file from Your data, and there is neither yet.")
-    name = choice("Texts", [*indexes, *files], "texts", widget=st.selectbox, pin=True, width=180)
+    name = pick("Texts", [*indexes, *files], "texts")
     if name in indexes:
         model = source(f"the index of {name}", indexes[name])
         return (name, model.identity), lambda **options: api.text_map(model, products(name, indexes[name]), **options)
@@ -74,7 +85,7 @@ def texts() -> Plan:
     kind, path = files[name]
     table, column = map_upload.table_of(kind, path)
     if len(table.columns) > 1:
-        column = choice("Column", list(table), f"column {path.parent.name}", column, widget=st.selectbox, width=130)
+        column = pick("Column", list(table), f"column-{path.parent.name}", column)
     model = pick_model("Model", "model", [*named, *maps.MODELS])
     key = (path, column, model.name, model.identity)
     return key, lambda **options: api.text_map(model, map_upload.rows_of(kind, path, column), **options)
@@ -105,8 +116,8 @@ def as_parquet(result: VectorMap) -> bytes:
     return file.getvalue()
 
 
-heading("Map", "What a model holds alike lies close together. Zoom in, search, or draw a lasso.")
-with row():
+heading("Map", "Similar words and texts lie close together. Zoom in, search, or draw a lasso.")
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     view = choice("View", map_upload.VIEWS, "view", label_visibility="collapsed")
     plan = {map_upload.WORDS: words, map_upload.TEXTS: texts, map_upload.TYPOS: typos}[view]()
     with st.popover("Filter", icon=":material/filter_list:"):

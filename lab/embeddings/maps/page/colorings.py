@@ -1,5 +1,6 @@
 """The ways to color a map's points. Each is a `name`, a `legend` of names and colors, and each point's entry in it."""
 
+import re
 import warnings
 from contextlib import suppress
 from functools import partial
@@ -15,6 +16,7 @@ from lab.readers.tables.cells import amounts, gaps, numbers
 Coloring = dict[str, Any]
 
 _BINS = 7
+_ID = re.compile(r"(^|[\s_-])(u?id|sku|upc|ean|gtin)$", re.IGNORECASE)
 _GRAY = "#9aa1ad"
 _CATEGORY_COLORS = (
     *("#3b82e6", "#f0782b", "#1db273", "#e5488f", "#9061e8", "#d4a80f"),
@@ -29,10 +31,12 @@ def colorings(
     legend = clusters[["name", "color"]].to_dict("records")
     found = [{"name": "cluster", "legend": legend, "entries": places["cluster"].tolist()}]
     for name, cells in table.items():
+        if _ID.search(str(name)) and cells.is_unique:
+            continue
         values = _numbers(cells)
         if values is None:
             categories = cells.astype(str).mask(cells.isna() | (cells.astype(str) == ""))
-            if categories.nunique() < max(categories.count(), len(_CATEGORY_COLORS)):  # not an id or an address
+            if categories.nunique() < max(categories.count(), len(_CATEGORY_COLORS)):  # or else it is a code or a link
                 found.append(_by_category(name, categories.groupby(point_of_row).first()))
         elif values.notna().any():
             found.append(_by_number(name, values.groupby(point_of_row).mean()))  # The mean of clicks is their rate.
@@ -63,7 +67,7 @@ def _by_number(name: str, values: pd.Series) -> Coloring:
         bins = values.rank(method="dense")
     else:
         edges = np.unique(values.quantile(np.linspace(0, 1, _BINS + 1)))[:-1]
-        bins = pd.Series(np.searchsorted(edges, values)).mask(values.isna().to_numpy())
+        bins = pd.Series(np.searchsorted(edges, values, side="right")).mask(values.isna().to_numpy())
     entries, _ = pd.factorize(bins, sort=True)  # -1 for a missing value
     ranges = values[entries >= 0].groupby(entries[entries >= 0]).agg(["min", "max"]).map(_short)
     names = [low if low == high else f"{low} to {high}" for low, high in ranges.to_numpy()]

@@ -119,6 +119,7 @@ function find() {
 }
 
 let pendingSearch = 0;
+byId("search").onfocus = () => setTimeout(indexLabels);
 byId("search").oninput = () => {
   clearTimeout(pendingSearch);
   pendingSearch = setTimeout(find, 200);
@@ -149,9 +150,11 @@ function setTheme(isDark) {
   redraw();
 }
 
-/** In the app the page takes the theme around it, which it tells from the color of the text there. */
+/** In the app the page takes the background around it, and the theme that goes with that. */
 function followTheApp() {
-  const isDark = Number(parent.getComputedStyle(frameElement).color.match(/\d+/)[0]) > 128;
+  const {backgroundColor} = parent.getComputedStyle(frameElement.closest(".stApp"));
+  const isDark = Number(backgroundColor.match(/\d+/)[0]) < 128;
+  document.documentElement.style.setProperty("--page", backgroundColor);
   if (isDark !== theme.isDark) setTheme(isDark);
 }
 
@@ -171,7 +174,7 @@ function start() {
   byId("summary").textContent = [howToRead, ...data.summary].map(text => shown(text)).join(" ");
   showLegend();
   setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
-  if (isInApp && window.frameElement) {
+  if (isInApp && window.frameElement?.closest(".stApp")) {
     followTheApp();
     setInterval(followTheApp, 500);
   }

@@ -103,7 +103,7 @@ function showDuplicates() {
   parts.push(pairs.length + repeated.length ? downloadButton("near-duplicates", rowsOfTable) : note("There are none."));
   if (pairs.length) {
     const rows = pairs.map(([a, b]) => [[data.labels[a], data.labels[b]], () => showPoint(a)]);
-    parts.push(subheading(`Pairs: ${count(pairs.length)}`), table(rows));
+    parts.push(subheading(`Pairs: ${count(pairs.length)}`), element("div", {className: "pairs"}, table(rows)));
   }
   if (repeated.length) {
     const rows = repeated.map(point => pointRow(point, `${count(rowsOfPoint[point].length)}×`));

@@ -7,6 +7,7 @@ let pointsOfWord = null;
 const labelWords = [];
 
 function indexLabels() {
+  if (pointsOfWord) return;
   pointsOfWord = new Map();
   data.labels.forEach((label, point) => {
     const words = wordsOf(label);
@@ -50,7 +51,7 @@ function likeness(typed, word) {
 
 /** The points that match the most of the typed words, the best first. Of equals, the earlier is the more frequent. */
 function search(text) {
-  if (!pointsOfWord) indexLabels();
+  indexLabels();
   const typedWords = wordsOf(text).slice(0, 12);
   const scores = new Float32Array(points.length);
   for (const typed of typedWords) {
