@@ -17,14 +17,14 @@ from lab.thesis.demo.everyday_model import EVERYDAY, has_everyday, why_skipped
 from lab.thesis.demo.trainer import start_child
 from lab.thesis.presets import find_preset
 
-EXAMPLES: tuple[str, ...] = ("guitar", "guittar", "restaurant", "resturant", "volcano", "vulcanoe")
-EVERYDAY_EXAMPLES = ("sneakers", "netflix", "labtop", "resturant", "guitar", "guittar")
+EXAMPLES: tuple[str, ...] = ("guitar", "guittar", "restaurant", "resturant", "vulcanoe")
+EVERYDAY_EXAMPLES = ("sneakers", "netflix", "labtop", "resturant", "guittar")
 BADGES = {"known": ":green-badge[known]", "composed": ":orange-badge[composed]", "unknown": ":gray-badge[unknown]"}
 SIDE_BY_SIDE, LISTED = 4, 10
 
 heading("Neighborhoods", "Which words does each model put nearest? Misspell one, and see who still finds its meaning.")
 preset = find_preset()
-entry, picker = st.columns([1, 4])
+entry, picker, filters = st.columns([3.2, 11, 1.8], vertical_alignment="bottom")
 with picker:
     opening = [EVERYDAY, "subword", "moe"] if has_everyday(preset) else ["skipgram", "subword", "moe", "retrofit"]
     chosen = choose_runs(opening, most=SIDE_BY_SIDE, kinds=(VECTORS, SEARCH_INDEX))
@@ -34,7 +34,7 @@ pretrained = [name for name, run in chosen.items() if "encoder" in run.facts]
 examples = EVERYDAY_EXAMPLES if pretrained else EXAMPLES
 if first.status("guitar") != "known":
     frequent = first.words[len(first.words) // 50 :][:100]
-    examples = tuple(sorted(frequent, key=lambda word: not (word.isalpha() and len(word) > 3))[:6])  # no sizes or “of”
+    examples = tuple(sorted(frequent, key=lambda word: not (word.isalpha() and len(word) > 3))[:5])  # no sizes or “of”
 with entry:
     text = typed("A word, misspelled or not", "word", examples[0], MAX_WORD_LENGTH).strip()
 with row():
@@ -48,13 +48,13 @@ with row():
         format_func=plain,
         label_visibility="collapsed",
     )
-    with st.popover("Filter", icon=":material/filter_list:"):
-        least = st.select_slider(
-            "Only words seen at least so often", (0, 10, 30, 100, 300, 1000), key="least", bind="query-params"
-        )
-        offensive = st.toggle(
-            "Show offensive words", key="offensive", bind="query-params", help="The list is English, and incomplete."
-        )
+with filters, st.popover("Filter", icon=":material/filter_list:"):
+    least = st.select_slider(
+        "Only words seen at least so often", (0, 10, 30, 100, 300, 1000), key="least", bind="query-params"
+    )
+    offensive = st.toggle(
+        "Show offensive words", key="offensive", bind="query-params", help="The list is English, and incomplete."
+    )
 shown = explore.Filter(min_count=least, show_offensive=offensive)
 if pretrained:
     st.caption(

@@ -58,7 +58,7 @@ def _judged(vectors: Vectors, word: str, is_typo: bool) -> tuple[str, bool]:
     if row is None:
         if is_typo or _reads_a_typo(vectors, word):
             return "", False
-        return f"{quoted} is not in the vocabulary, and looks like no typo. Its neighbors are only look-alikes.", True
+        return f"{quoted} is not in the vocabulary, and looks like no typo. Its neighbors go by spelling alone.", True
     entry = vectors.words[row]
     if _has_only_look_alikes(vectors, entry.lower()):
         return f"The neighbors of {quoted} are mostly look-alikes, so the model may not know what it means.", True

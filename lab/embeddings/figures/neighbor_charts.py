@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lab.plotting.styles import GRAY, color
+from lab.plotting.styles import GRAY, GREEN, color
 from lab.plotting.theme import finish, plain
 
 CORRECTION_MARK = "✓"
@@ -82,7 +82,14 @@ def word_map(points: pd.DataFrame, model: str, correction: str | None = None) ->
             "line": {"width": np.where(is_center, 2, 0) if "z" not in points else 2},
         },
     } | {axis: points[axis] for axis in "xyz" if axis in points}
-    return finish(_in_space(trace, points) if "z" in points else _on_a_plane(trace, points), title, 420)
+    if "z" in points:
+        return finish(_in_space(trace, points), title, 420)
+    figure = _on_a_plane(trace, points)
+    for i in np.flatnonzero(is_correction):  # On a plane its label gets a background, since other dots crowd there.
+        look = {"bgcolor": GREEN, "font": {"color": "white"}, "showarrow": False, "yanchor": "top", "yshift": -12}
+        figure.add_annotation(x=points["x"].iloc[i], y=points["y"].iloc[i], text=labels[i], **look)
+        figure.update_traces(text=[*labels[:i], "", *labels[i + 1 :]])
+    return finish(figure, title, 420)
 
 
 def _in_space(trace: dict[str, object], points: pd.DataFrame) -> go.Figure:
@@ -126,8 +133,8 @@ def _label_spots(points: pd.DataFrame, fixed: dict[int, str]) -> list[str | None
 
     def box(i: int, spot: str) -> tuple[float, float, float, float]:
         """A label's center and half size."""
-        width = _LETTER * (len(words[i]) + 2 * (i in fixed)) / 2
-        height = _LINE / 2
+        width = _LETTER * (len(words[i]) + 3 * (i in fixed)) / 2
+        height = _LINE / 2 * (1.5 if i in fixed else 1)
         dx, dy = _SPOTS[spot]
         return x[i] + dx * width, y[i] + dy * 1.5 * height, width, height
 

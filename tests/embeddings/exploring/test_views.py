@@ -60,8 +60,9 @@ def test_a_disagreement_leaves_out_words_that_are_rare_in_either_model():
 def test_a_map_labels_the_correction_that_lies_under_the_typo(topic_run):
     view = lab.map_neighbors(lab.retrofit(topic_run), "giutar")
     assert view.table["word"][1] == "guitar" and view.table["similarity"][1] > 0.99
-    trace = view.figure.data[0]
-    assert trace.text[:2] == ("<b>giutar</b>", "<b>✓ guitar</b>") and trace.textposition[0] != trace.textposition[1]
+    (label,) = view.figure.layout.annotations
+    assert view.figure.data[0].text[0] == "<b>giutar</b>"
+    assert (label.text, label.x, label.y) == ("<b>✓ guitar</b>", view.table["x"][1], view.table["y"][1])
 
 
 @pytest.mark.slow
