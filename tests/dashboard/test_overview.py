@@ -7,8 +7,6 @@ import pytest
 from driving import open_page, text_of
 
 import lab
-from lab.retrieval import search_index
-from lab.storage.paths import bundled
 from lab.thesis import registry
 from lab.thesis.demo import shop
 from lab.thesis.presets import find_preset
@@ -16,22 +14,27 @@ from lab.thesis.report.findings import findings
 from lab.thesis.training.click_models import model_job
 
 
-def test_the_box_gives_what_the_commands_give(saved_runs, demo_run):
-    app = open_page("overview", query="cold watter")
-    shown = text_of(app.markdown)
-    preset = find_preset()
-    assert "cold :gray[~~watter~~] :green-background[**water**]" in shown
+def test_a_typo_gets_its_correction_and_its_neighbors_as_the_commands_give_them(saved_runs, demo_run):
+    shown = text_of(open_page("overview", query="cold watter").markdown)
+    assert re.search(r"cold :gray\[~~watter~~\] :green-background\[\*\*water\*\*\] .*Confidence .*\d+%", shown)
     assert f"**water**: {', '.join(lab.load(demo_run('retrofit')).neighbors('water')['word'][:3])}" in shown
 
-    found = search_index.SearchIndex.load(shop.shop_index(preset).run())
-    first = found.index.documents["title"].iloc[found.rank("cold watter", 1).rows[0]]
-    assert first in shown
 
-    ads = pd.read_csv(bundled("data") / "everyday-ads.csv").assign(query="cold watter", position=1)
-    rates = lab.predict_ctr(model_job(preset, "soft-match").run().path, ads)["predicted_ctr"]
-    stands_out = rates.max() >= 2 * rates.median()
-    assert (f"“{ads['title'][rates.idxmax()]}”" if stands_out else "No ad stands out") in shown
+def test_a_query_gets_the_products_and_the_ad_of_one_kind_with_the_click_models_rate(saved_runs):
+    app = open_page("overview", query="smartphone")
+    shown = text_of(app.markdown)
+    assert "Nimbrio Pro Smartphone" in shown and "A new smartphone for less" in shown
+
+    kind = shop.kinds(find_preset()).iloc[0]
+    ad = pd.DataFrame([{"query": "smartphone", "title": kind["ad"], "description": kind["description"], "position": 1}])
+    (rate,) = lab.predict_ctr(model_job(find_preset(), "soft-match").run().path, ad)["predicted_ctr"]
+    assert f"{rate:.0%} would click it" in text_of(app.caption).replace("\\", "")
     assert "simulated clicks" in text_of(app.caption)
+
+
+def test_where_nothing_fits_there_is_no_product_and_no_ad(saved_runs):
+    shown = text_of(open_page("overview", query="zxqvjk").markdown)
+    assert "Nothing in the shop fits" in shown and "No ad is shown" in shown and "an unknown word" in shown
 
 
 @pytest.mark.parametrize("typed", ["", "?!", "日本語", "**water** <b>x</b> $1 :red[x]", "x" * 300])

@@ -72,21 +72,42 @@ def compare(learner: Learner, judgments: Judgments, vectors: str, rivals: Rivals
 
     if len(splits) > 1:  # an index learns from every fifth
         taught = SearchIndex(*learner.taught(judgments)[:2], vectors)
-    baseline = next(iter(rivals.own), taught.baseline)
-    shown = shown.join(learner.index.documents[["id", "title"]].astype(object), on="row").drop(columns="row")
+    return _results(taught, judgments, rivals, queries, shown, seconds, notes)
+
+
+def compare_untaught(found: SearchIndex, judgments: Judgments) -> SearchResults:
+    """The rankers of an index that has learned from its catalog alone. Nothing trains, and every query is a test."""
+    test = _judged_queries(found.index, judgments, list(grades_by_query(judgments)))
+    with bar("queries") as progress:
+        queries, shown = score(found.rankers(), test, progress)
+    notes = [*judgments.notes, f"Scored on {len(test):,} judged queries. The rankers learned from the catalog alone."]
+    return _results(found, judgments, Rivals(), queries, shown, {}, notes)
+
+
+def _results(
+    found: SearchIndex,
+    judgments: Judgments,
+    rivals: Rivals,
+    queries: pd.DataFrame,
+    shown: pd.DataFrame,
+    seconds: dict[str, float],
+    notes: list[str],
+) -> SearchResults:
+    """From the two tables of `score`."""
+    baseline = next(iter(rivals.own), found.baseline)
+    shown = shown.join(found.index.documents[["id", "title"]].astype(object), on="row").drop(columns="row")
     if shown["id"].isna().any():
         shown = shown.fillna({"id": "", "title": "(not in the catalog)"}).astype({"id": str})
     costs = _costs(queries, shown, seconds)
     from_files = [name for name, ranker in rivals.own.items() if isinstance(ranker, SavedHits)]
     costs.loc[costs["model"].isin(from_files), "milliseconds"] = np.nan  # the engine's own time is unknown
-    notes += _caveats(vectors, rivals, costs["unjudged"], judgments)
     return SearchResults(
         summary=results.summarize(queries, baseline),
         rankers=costs,
         queries=queries.drop(columns="milliseconds"),
         hits=shown[["query", "model", "rank", "id", "title", "relevance"]].infer_objects(),
-        notes=notes,
-        indexed=taught.ranker,
+        notes=notes + _caveats(found.vectors, rivals, costs["unjudged"], judgments),
+        indexed=found.ranker,
         simulated=judgments.simulated,
     )
 

@@ -12,6 +12,7 @@ from functools import cache
 
 import pandas as pd
 
+from lab.embeddings.pretrained.everyday import stand_in_note
 from lab.readers.files import table_checksum
 from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.retrieval.files.catalogs import read_catalog
@@ -20,28 +21,30 @@ from lab.retrieval.jobs import IndexPlan, comparison_job, index_job
 from lab.spelling.error_model import ErrorModel
 from lab.storage.building import Job
 from lab.storage.paths import bundled
+from lab.storage.runs import Contents
 from lab.thesis.demo.everyday_model import everyday_source
 from lab.thesis.presets import Preset
 
-VERSION = 2
+VERSION = 3
 NAME = "shop"
 NOTE = "The shop is model-written. Its queries, typos and grades are generated, and no person judged them."
-EXAMPLE_QUERIES = ("runing sneakers", "wireles hedphones", "settee", "playstaion 5", "red dress", "plumer near me")
+EXAMPLE_QUERIES = ("runing sneakers", "wireles hedphones", "couch", "playstaion 5", "red dress", "plumer near me")
 
 _SMALL_WORDS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "with", "ft", "lb", "oz", "ml", "mm"}
 _SHORTEST_MISSPELLED = 4  # letters
 
 
 @cache
-def _all_kinds() -> pd.DataFrame:
+def all_kinds() -> pd.DataFrame:
+    """One row for each kind of thing. `data/README.md` explains the columns."""
     folder = bundled("data") / "shop"
     listed = pd.read_csv(folder / "kinds.csv", keep_default_na=False)
     return listed.merge(pd.read_csv(folder / "brands.csv"), on="department", how="left")
 
 
 def kinds(preset: Preset) -> pd.DataFrame:
-    """One row for each kind of thing that the shop sells. `data/README.md` explains the columns."""
-    return _all_kinds()[:: preset.shop.every].reset_index(drop=True)
+    """The kinds that this preset's shop sells."""
+    return all_kinds()[:: preset.shop.every].reset_index(drop=True)
 
 
 def _products(preset: Preset) -> pd.DataFrame:
@@ -103,26 +106,32 @@ def _ways_to_ask(products: pd.DataFrame, rng: random.Random) -> list[tuple[str, 
     ]
 
 
-def index_plan(preset: Preset) -> IndexPlan:
-    @cache
-    def documents() -> pd.DataFrame:
-        return read_catalog(catalog(preset))
-
-    def judged() -> Judgments:
-        return Judgments(read_judgments(judgments(preset), documents()).table, [NOTE])
-
-    identity = {"shop": f"{VERSION} {preset.shop}", "kinds": _checksum()}
-    return IndexPlan(NAME, identity, documents, judged, everyday_source(preset))
-
-
 @cache
 def _checksum() -> str:
-    return table_checksum(_all_kinds())
+    return table_checksum(all_kinds())
+
+
+def _index_plan(preset: Preset) -> IndexPlan:
+    """It has no judgments. A reranker that learns from the generated ones does worse on what people type."""
+    identity = {"shop": f"{VERSION} {preset.shop}", "kinds": _checksum()}
+    return IndexPlan(NAME, identity, lambda: read_catalog(catalog(preset)), lambda: None, everyday_source(preset))
 
 
 def shop_index(preset: Preset) -> Job:
-    return replace(index_job(index_plan(preset)), takes_name=False)
+    return replace(index_job(_index_plan(preset)), takes_name=False)
 
 
 def shop_comparison(preset: Preset) -> Job:
-    return replace(comparison_job(index_plan(preset)), takes_name=False)
+    """The rankers of the shop's index on the judged queries."""
+    indexing = shop_index(preset)
+
+    def build() -> Contents:
+        from lab.retrieval.evaluation.comparison import compare_untaught
+        from lab.retrieval.search_index import SearchIndex
+
+        found = SearchIndex.load(indexing.run())
+        table = read_judgments(judgments(preset), found.index.documents).table
+        notes = [note for note in (stand_in_note(indexing.recipe), NOTE) if note]
+        return compare_untaught(found, Judgments(table, notes)).contents()
+
+    return replace(comparison_job(_index_plan(preset)), build=build, needs=[indexing], takes_name=False)

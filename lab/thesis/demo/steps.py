@@ -30,12 +30,12 @@ def steps(preset: Preset) -> list[Step]:
     scores = [_clicks_step(preset, name) for name in (MARKETPLACE, *click_models.MODELS)]
     return [
         *vectors[:3],
-        *scores[:2],
         *([_everyday_step(preset)] if preset.everyday_words else []),
-        _map_step(preset),
         _shop_step(preset, SHOP, shop.shop_index),
-        _shop_step(preset, RANKERS, shop.shop_comparison),
+        *scores[:2],
+        _map_step(preset),
         *vectors[3:],
+        _shop_step(preset, RANKERS, shop.shop_comparison),
         *scores[2:],
     ]  # a first result on every page, then the rest
 

@@ -39,9 +39,14 @@ def corrected(run: Run, text: str) -> Correction:
 
 def _show(correction: Correction) -> None:
     st.markdown(marked(correction.text, correction.corrected), anchors=False)
+    st.caption(how_sure(correction))
+
+
+def how_sure(correction: Correction) -> str:
+    """Markdown: the confidence, and the other readings."""
     verdict = "Confidence" if correction.changes else "Left as it is, with confidence"
     others = [f"{plain(text)} ({_percent(p)})" for text, p in correction.alternatives]
-    st.caption(f"{verdict} {_percent(correction.confidence)}." + (f" Or: {' · '.join(others)}" if others else ""))
+    return f"{verdict} {_percent(correction.confidence)}." + (f" Or: {' · '.join(others)}" if others else "")
 
 
 def _percent(chance: float) -> str:
