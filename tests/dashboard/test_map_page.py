@@ -65,5 +65,5 @@ def test_a_click_log_has_a_point_for_each_query_with_its_click_rate(demo_run, tm
     monkeypatch.setenv("LAB_APP_RUNS", str(demo_run("subword")))
     monkeypatch.setenv("LAB_HOME", str(tmp_path / "own"))
     uploads.keep(uploads.CLICKS, "log.csv", b"query,title,clicks,impressions\nwater,a,1,10\nfire,a,0,5\nwater,b,9,30\n")
-    data = shown_map(open_page("map", view="Texts"))
+    data = shown_map(open_page("map", view="Texts", texts="log.csv (click log)"))
     assert data["labels"] == ["water", "fire"] and dict(data["columns"])["click rate"] == ["0.25", "0.0"]

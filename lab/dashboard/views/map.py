@@ -6,7 +6,6 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from lab.dashboard import uploads
@@ -72,15 +71,18 @@ def typos() -> Plan:
 
 
 def texts() -> Plan:
-    indexes = {name: run for name, run in found.items() if name == shop.NAME or (name in named and name not in models)}
+    indexes = {name: found[name] for name in named if name not in models}
     indexes |= {name: catalog.index for name, catalog in own_catalogs().items() if catalog.index}
     files = map_upload.listed()
-    if not indexes and not files:
-        waiting("This maps the demo's shop, or a file from Your data, and there is neither yet.")
-    name = pick("Texts", [*indexes, *files], "texts")
+    name = pick("Texts", list(dict.fromkeys([shop.NAME, *files, *indexes])), "texts")
     if name in indexes:
-        model = source(f"the index of {name}", indexes[name])
-        return (name, model.identity), lambda **options: api.text_map(model, products(name, indexes[name]), **options)
+        index = source(f"the index of {name}", indexes[name])
+        documents = partial(indexes[name].table, "documents")
+        return (name, index.identity), lambda **how: api.text_map(index, read_texts(documents(), keep=["id"]), **how)
+
+    if name == shop.NAME:
+        model = pick_model("Model", "model", [*named, *maps.MODELS])
+        return (name, model.name, model.identity), partial(maps.shop_map, find_preset(), model)
 
     kind, path = files[name]
     table, column = map_upload.table_of(kind, path)
@@ -88,13 +90,7 @@ def texts() -> Plan:
         column = pick("Column", list(table), f"column-{path.parent.name}", column)
     model = pick_model("Model", "model", [*named, *maps.MODELS])
     key = (path, column, model.name, model.identity)
-    return key, lambda **options: api.text_map(model, map_upload.rows_of(kind, path, column), **options)
-
-
-def products(name: str, index: Run) -> pd.DataFrame:
-    if name == shop.NAME:
-        return read_texts(shop.catalog(find_preset()), "title", ["id", "department", "brand", "category"])
-    return read_texts(index.table("documents"), "title", ["id"])
+    return key, lambda **how: api.text_map(model, map_upload.rows_of(kind, path, column), **how)
 
 
 def made(plan: Plan, limit: int, show_offensive: bool) -> tuple[VectorMap, str]:

@@ -6,6 +6,7 @@ the model's space into *clusters*, so that a cluster is one area with one subjec
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -74,7 +75,7 @@ def word_names(words: Sequence[str], vectors: np.ndarray, groups: np.ndarray, le
     for group, center in enumerate(unit(_means(centered, groups))):
         members = np.flatnonzero(groups == group)
         scores = centered[members] @ center + _FAMILIARITY_WEIGHT * familiarity[members]
-        names.append(_name((words[row] for row in members[np.argsort(-scores)]), length))
+        names.append(", ".join(_name((words[row] for row in members[np.argsort(-scores)]), length)))
     return names
 
 
@@ -82,10 +83,12 @@ def text_names(texts: Sequence[str], groups: np.ndarray, length: int) -> list[st
     """For texts: the words that many of a group's texts have, and few of the others."""
     in_group: list[Counter[str]] = [Counter() for _ in range(groups.max() + 1)]
     overall: Counter[str] = Counter()
+    bigrams: Counter[tuple[str, str]] = Counter()
     for text, group in zip(texts, groups, strict=True):
         words = dict.fromkeys(tokenize(text)).keys()
         in_group[group].update(words)
         overall.update(words)
+        bigrams.update(pairwise(words))
     names = []
     for counts, size in zip(in_group, np.bincount(groups), strict=True):
         scores = {}
@@ -93,11 +96,14 @@ def text_names(texts: Sequence[str], groups: np.ndarray, length: int) -> list[st
             share_inside = count / size
             share_outside = (overall[word] - count) / max(len(texts) - size, 1)
             scores[word] = (share_inside - share_outside) * np.sqrt(count / overall[word])
-        names.append(_name(sorted(scores, key=scores.__getitem__, reverse=True), length))
+        chosen = _name(sorted(scores, key=scores.__getitem__, reverse=True), length)
+        if len(chosen) > 1 and bigrams[chosen[1], chosen[0]] > overall[chosen[0]] / 3:
+            chosen[:2] = chosen[1], chosen[0]  # `coffee, maker` reads better than `maker, coffee`.
+        names.append(", ".join(chosen))
     return names
 
 
-def _name(ranked: Iterable[str], length: int) -> str:
+def _name(ranked: Iterable[str], length: int) -> list[str]:
     """The first few words, less other forms of an earlier one. Numbers and words such as `the` are the last resort."""
     candidates = [word for word in ranked if offensive_words().isdisjoint(tokenize(word))]
     chosen: list[str] = []
@@ -106,7 +112,7 @@ def _name(ranked: Iterable[str], length: int) -> str:
             chosen.append(word)
         if len(chosen) == length:
             break
-    return ", ".join(chosen) or "others"
+    return chosen or ["others"]
 
 
 def _is_telling(word: str) -> bool:

@@ -105,6 +105,14 @@ def test_a_users_text_stays_text_and_is_starred_only_on_the_screen(opened, model
     assert page.locator("#bold, u").count() == 0
 
 
+def test_a_notebook_shows_the_page_in_a_frame(browser, model):
+    page = browser.new_page()
+    page.set_content(lab.map_vectors(model)._repr_html_())
+    frame = page.frame_locator("iframe")
+    frame.get_by_label("Search", exact=True).fill("bananna")
+    expect(frame.locator("aside h2")).to_have_text("banana")
+
+
 def test_a_typo_is_followed_in_both_models(opened, model, spelling_as):
     Path("typos.csv").write_text("aple,apple\ndril,drill\n")
     found = lab.map_vectors(model, against=spelling_as({"aple": "apple", "dril": "plum"}), typos="typos.csv")

@@ -51,7 +51,10 @@ def _data(found: VectorMap) -> dict[str, Any]:
     point_of_row = found.place_of_row[is_placed]
     table = found.points.loc[is_placed, page_columns(found)].reset_index(drop=True)
     columns = {name: _as_text(cells).tolist() for name, cells in table.items()}
-    clusters = found.clusters.assign(color=cluster_colors(found.clusters))
+    heights = places.groupby("cluster")["y"]
+    clusters = found.clusters.assign(
+        color=cluster_colors(found.clusters), top=heights.quantile(0.9), bottom=heights.quantile(0.1)
+    )
     near_duplicates = found.near_pairs.sort_values("spelling", ascending=False, kind="stable")
 
     texts = [*places["label"], *columns, *(cell for cells in columns.values() for cell in cells)]

@@ -71,7 +71,7 @@ def _by_number(name: str, values: pd.Series) -> Coloring:
     entries, _ = pd.factorize(bins, sort=True)  # -1 for a missing value
     ranges = values[entries >= 0].groupby(entries[entries >= 0]).agg(["min", "max"]).map(_short)
     names = [low if low == high else f"{low} to {high}" for low, high in ranges.to_numpy()]
-    colors = sample_colorscale("Plasma", np.linspace(0.14, 0.88, len(names)).tolist())
+    colors = sample_colorscale("Plasma", np.linspace(0.2, 0.88, len(names)).tolist())
     return _coloring(name, names, colors, entries, "no value")
 
 

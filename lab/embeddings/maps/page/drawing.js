@@ -67,7 +67,7 @@ function draw() {
 function drawPane(pane) {
   const visible = points.filter(point => isInside(pane, ...onScreen(pane, point)));
   const room = Math.sqrt(pane.width * pane.height / points.length);  // pixels between points, if they were even
-  const radius = clamp(0.23 * room * camera.zoom ** 0.55, 0.8, 5.5);
+  const radius = points.length <= 60 ? 5.5 : clamp(Math.min(0.23 * room, 3) * camera.zoom ** 0.55, 0.8, 5.5);
   const isDimmed = pane.model || state.focus !== null || state.selected.size > 0;
   drawGlow(pane, isDimmed ? 0.3 : 1);
   drawDots(pane, visible, radius, pane.model ? 0.14 : isDimmed ? 0.3 : 0.85);
@@ -222,7 +222,10 @@ function drawLabels(pane, visible, radius, isDimmed) {
     for (const cluster of data.clusters) {
       const color = isByCluster ? mixed(cluster.color, theme.ink, theme.isDark ? 0.68 : 0.5) : pane.model ? theme.faint : theme.ink;
       const style = {size: pane.model ? 12 : 15, weight: pane.model ? 600 : 700, color, margin: 5};
-      named(cluster, wordsIn(cluster).slice(0, pane.model ? 1 : 2), style);
+      const [top, bottom] = [screenY(pane, cluster.top), screenY(pane, cluster.bottom)];
+      const lines = wordsIn(cluster).slice(0, pane.model ? 1 : 2);
+      if (bottom - top > 45) named(cluster, lines, style);
+      else drawLabel(pane, lines, screenX(pane, cluster.x), (top + bottom) / 2, style, (bottom - top) / 2 + 6);  // It would hide its points.
     }
   }
   if (camera.zoom >= 1.5 && visible.length > 600) {
@@ -292,6 +295,6 @@ function flyToPoints(chosen) {
   const [left, right] = range(chosen.map(point => data.x[point]));
   const [bottom, top] = range(chosen.map(point => data.y[point]));
   const fitting = 0.6 * Math.min(extent.x / (right - left), extent.y / (top - bottom));
-  const zoom = clamp(fitting, 1, Math.max(1, Math.sqrt(points.length) / 5));
+  const zoom = clamp(fitting, 1, points.length <= 60 ? 1 : 30);
   flyTo(zoom < 1.2 ? WHOLE_MAP : {x: (left + right) / 2, y: (bottom + top) / 2, zoom});
 }
