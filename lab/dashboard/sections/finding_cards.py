@@ -9,12 +9,14 @@ from lab.thesis import registry
 from lab.thesis.report import findings_html
 from lab.thesis.report.findings import Finding, findings
 
+_HEADLINE_STYLE = "<style>[class*=st-key-finding] a {padding: 0} [class*=st-key-finding] a p {line-height: 1.3}</style>"
+
 
 def show() -> None:
     found = findings(lambda name: outcome_of(name, REFERENCE) if name in registry.experiments() else None)
-    st.html(findings_html.STYLE)
+    st.html(findings_html.STYLE + _HEADLINE_STYLE)
     for column, finding in zip(st.columns(len(found), border=True), found, strict=True):
-        with column, st.container(gap="xsmall"):
+        with column, st.container(key=f"finding-{finding.question.experiment}", gap="small"):
             _show(finding)
     st.caption(f"From the reference results, which come with the lab. {findings_html.how_to_read(found)}")
     with st.expander("How these were measured"):

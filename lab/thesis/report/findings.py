@@ -105,7 +105,7 @@ QUESTIONS = (
             rival="harmonic window",
             rows="benchmark == 'mean'",
         ),
-        names={"learned policy": "Learned", "fixed policy": "The usual rule", "harmonic window": "Another rule"},
+        names={"learned policy": "A learned rule", "fixed policy": "The usual rule", "harmonic window": "Another rule"},
         headlines={
             HOLDS: "Learning which nearby words matter helps",
             FAILS: "Learning which nearby words matter does harm",
