@@ -19,6 +19,14 @@ from lab.readers.text.text_columns import ColumnNeededError
 from lab.storage.runs import VECTORS
 
 _UNCHOSEN = "(choose one)"
+_HELP = {
+    "dim": "How many numbers a word's vector has.",
+    "epochs": "How often the corpus is read.",
+    "window": "How many words on each side of a word count as its context.",
+    "min_count": "A word that occurs less often gets no vector.",
+    "negatives": "How many random words each context is told from.",
+    "sample": "A word whose share of the text is above this is often skipped. 0 keeps every word.",
+}
 
 
 @st.cache_data(max_entries=20, show_spinner="Reading")
@@ -61,23 +69,28 @@ def train_form(name: str, corpus: str, column: str | None = None) -> None:
         widget=st.selectbox,
         format_func=lambda name: f"{name}: {METHODS[name].title}",
     )
-    fields = {key: (label, getattr(Training, key)) for key, label in TRAINING_FIELDS.items()}
+    fields = {key: (label, getattr(Training, key), _HELP.get(key)) for key, label in TRAINING_FIELDS.items()}
     for key, option in METHODS[method].options().items():
         if option.within:  # a number
-            fields[key] = (option.label, option.default)
+            fields[key] = (option.label, option.default, option.help)
     settings: dict[str, Any] = {}
-    for i, (key, (label, default)) in enumerate(fields.items()):
+    for i, (key, (label, default, about)) in enumerate(fields.items()):
         if i % 3 == 0:
             columns = st.columns(3)
         form = "%g" if isinstance(default, float) else None
         field = _field_key(method, key)
-        settings[key] = columns[i % 3].number_input(label, value=default, format=form, key=field, bind="query-params")
+        with columns[i % 3]:
+            settings[key] = st.number_input(
+                label, value=default, format=form, key=field, help=about, bind="query-params"
+            )
+    phrases = st.checkbox("Learn phrases, such as “blu ray”", key="phrases", bind="query-params")
     try:
         configure(method, **settings)
     except LabError as error:
         st.error(for_page(error))
         st.button("Train", "train", type="primary")  # it stays, for a value corrected without Enter
         return
+    settings["phrases"] = phrases
     subject = f"train {corpus} {column}"
     label = f"Training {method} on {name}"
     task_button("Train", "train", label, subject, "train", method=method, corpus=corpus, column=column, **settings)

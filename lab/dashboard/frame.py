@@ -15,6 +15,7 @@ from lab.thesis.presets import DEMO_PRESETS, Preset, find_preset
 
 _STYLE = """<style>
 .stMainBlockContainer {padding: 3.2rem 2.5rem 3rem}  /* for a screen of 720 lines */
+[data-testid=stBottomBlockContainer] {padding: .5rem 2.5rem 1rem}
 .stVerticalBlock {gap: .7rem}
 h4 span span {font-weight: 400}
 .stPageLink a, .stPageLink a * {white-space: normal !important; height: auto}  /* wrap, on a narrow screen */

@@ -28,6 +28,7 @@ QUERIES_FIELD = "The file of queries"
 _REMEDIES = {
     "columns": "Say which it is under “Columns”.",
     "id_column": "Give each product an id of its own, or choose “(none)” for the id under “Columns”.",
+    "catalog_id": "If the catalog has a column of ids, choose it for the id under “Columns”.",
     "time_column": "Fill it in, or choose “(none)” for the time under “Columns”.",
     "test_column": "If the log holds no randomized tests, choose “(none)” for the test under “Columns”.",
     "date_format": f"Say how the dates are written under “{DATE_FIELD}”, as in %d/%m/%Y.",

@@ -37,8 +37,9 @@ def test_a_list_without_a_usable_pair_says_why(pairs):
 def test_a_value_typed_with_the_click_is_the_one_trained_with(started):
     app = open_page("train")
     app.number_input(key="epochs").set_value(11)
+    app.checkbox(key="phrases").check()
     press(app, "Train")
-    assert started[0][1]["epochs"] == 11
+    assert started[0][1]["epochs"] == 11 and started[0][1]["phrases"]
 
 
 def test_a_result_belongs_to_its_file_and_not_to_its_name(started, tmp_path):

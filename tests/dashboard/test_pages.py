@@ -123,6 +123,7 @@ def test_each_kind_of_upload_is_previewed(kind, topic_run, monkeypatch):
     monkeypatch.setenv("LAB_APP_RUNS", str(topic_run))
     app = press(open_page("your_data", kind=kind), "Use a made-up example")
     assert kind not in EXAMPLES or EXAMPLES[kind] in [button.label for button in app.button]
+    assert "See it as a map" in [link.label for link in app.get("page_link")]
     assert app.code or any("used" in caption.value for caption in app.caption)
     press(press(app, "Delete this upload"), "Yes, for good")
     assert not uploads.listed(kind)

@@ -11,8 +11,9 @@ from lab.errors import LabError
 
 _LETTERS = r"[\p{L}\p{M}\p{N}\u200c\u200d]+"
 _JOINT = r"['’‘`´&\-‑]|(?<=\d)[.,:/](?=\d)|(?<=\b\p{L})\.(?=\p{L}\b)"  # as in Won't, e-mail, 1,000 and U.S.
+_END = r"(?:%|(?<=\.\p{L})\.)"  # as in 25% and U.S.
 UNIT_PATTERNS = {  # what matches one word, and one character, as a reader sees them
-    "words": regex.compile(rf"[\p{{Sc}}#@]?{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*%?"),
+    "words": regex.compile(rf"[\p{{Sc}}#@]?{_LETTERS}(?:(?:{_JOINT}){_LETTERS})*{_END}?"),
     "characters": regex.compile(r"(?!\s)\X"),
 }
 LONGEST = 2000  # characters of a query and an ad together

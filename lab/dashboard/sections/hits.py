@@ -12,13 +12,25 @@ from lab.dashboard.widgets import plain
 from lab.readers.text.tokens import WORD, normalize, tokenize
 from lab.retrieval.index import Index
 from lab.retrieval.lexical import analysis
-from lab.retrieval.rankers.hits import BM25, CORRECTOR, EDIT_DISTANCE, Hits, Ranker
+from lab.retrieval.rankers import hits as names
+from lab.retrieval.rankers.hits import Hits, Ranker
 from lab.retrieval.search_index import SearchIndex
 from lab.storage.runs import Run
 
 SHOWN = 5
 MOST_IN_A_ROW = 4  # rankers, on a projector's width
-WITHOUT_STEMS = (BM25, EDIT_DISTANCE, CORRECTOR)
+WITHOUT_STEMS = (names.BM25, names.EDIT_DISTANCE, names.CORRECTOR)
+IN_BRIEF = {
+    names.BM25: "plain keyword search",
+    names.EDIT_DISTANCE: "keywords, typos mended",
+    names.CORRECTOR: "keywords, typos mended",
+    names.ANALYZED: "a usual shop engine",
+    names.POPULARITY: "a usual shop engine",
+    names.LOOKUP: "a usual shop engine",
+    names.TWO_TOWER: "the catalog's vectors",
+    names.BLEND: "keywords and vectors",
+    names.RERANKER: "learned from judgments",
+}
 NEAR = 0.6  # the cosine from which a word counts as near in meaning
 LONGEST = {"title": 90, "attributes": 70, "description": 70}  # characters
 _SAME = '<mark style="background:#F0E44288;color:inherit;padding:0">{}</mark>'
@@ -53,7 +65,8 @@ def ranker_heading(name: str, query: str, read_as: str) -> str:
     """Markdown. Rankers split sizes and codes in their own ways, which is no change of spelling."""
     as_typed = (_spelling(query), _spelling(" ".join(tokenize(query))), [])
     reading = "as typed" if _spelling(read_as) in as_typed else f"read as **{plain(read_as)}**"
-    return f"**{plain(name)}**  \n:gray[:small[{reading}]]"
+    small_print = [IN_BRIEF.get(name, "pretrained vectors" * name.startswith(names.vectors_ranker(""))), reading]
+    return "  \n".join([f"**{plain(name)}**", *(f":gray[:small[{line}]]" for line in small_print if line)])
 
 
 def _spelling(text: str) -> list[str]:
@@ -64,7 +77,7 @@ def _listed(index: Index, hits: Hits, ranker: str) -> str:
     by_stem = index.stems is not None and ranker not in WITHOUT_STEMS
     terms_of = index.analyzer.terms if by_stem else tokenize
     asked = set(terms_of(" ".join(hits.words)))
-    near_to = [] if BM25 in ranker else hits.words
+    near_to = [] if names.BM25 in ranker else hits.words
 
     def matches(text: str) -> bool:
         return not asked.isdisjoint(terms_of(text))
@@ -72,7 +85,8 @@ def _listed(index: Index, hits: Hits, ranker: str) -> str:
     items = []
     for document in index.documents.iloc[hits.rows].to_dict("records"):
         attributes = document.get("attributes", "").split(", ")  # the first release's indexes have none
-        document["attributes"] = " · ".join(filter(matches, attributes))
+        unexplained = asked.difference(terms_of(document["title"]))
+        document["attributes"] = " · ".join(text for text in attributes if unexplained.intersection(terms_of(text)))
         title, *details = (
             _marked(index, _cut(document[field], most), matches, near_to) for field, most in LONGEST.items()
         )

@@ -107,7 +107,7 @@ def _choose_ad(names: pd.Series, rates: pd.Series, label: str) -> int:
         marks=["▶" if ad == chosen else "" for ad in names.index],
         column_config={
             "ad": None,
-            "predicted": st.column_config.ProgressColumn(label, format="percent", min_value=0, max_value=1),
+            "predicted": st.column_config.ProgressColumn(label, format="percent", min_value=0, max_value=1, step=0.001),
         },
         height="auto" if len(names) <= VISIBLE_ROWS else HEADER_HEIGHT + round(ROW_HEIGHT * (VISIBLE_ROWS + 0.5)),
     )

@@ -9,9 +9,11 @@ from lab.dashboard.address import choice
 from lab.dashboard.models import BY_ID
 from lab.dashboard.sections.hits import ranker_heading
 from lab.dashboard.widgets import chart, download, pick_row, plain, row
+from lab.embeddings.pretrained.everyday import STAND_IN_NOTE
 from lab.retrieval.evaluation import figures
 from lab.retrieval.evaluation.results import TO_GRADE, SearchResults
 from lab.storage.runs import Run
+from lab.thesis.demo import shop
 
 GAIN, LOSE = "Gain most", "Lose most"
 LISTED = 100
@@ -46,8 +48,12 @@ def show(run: Run, index: Run | None) -> None:
             figures.frequency_chart(bands, figures.main_rankers(results), title),
             "A seen query led to a click in the earlier period, which the rankers learned from. An unseen one did not.",
         )
-    st.caption(plain(" ".join(results.notes)))
-    with st.expander("The numbers"):
+    if shop.NOTE in results.notes:
+        st.caption(shop.NOTE)
+    if STAND_IN_NOTE in results.notes and index is None:  # or else the hits above have said so
+        st.caption(STAND_IN_NOTE)
+    with st.expander("The numbers and the method"):
+        st.caption(plain(" ".join(results.notes).replace("`", "")))
         for segment in results.summary["segment"].unique():
             st.caption(f"{segment.capitalize()} queries")
             st.dataframe(figures.ranker_scores(results.summary, segment), hide_index=True, row_height=28)
@@ -61,10 +67,10 @@ def _sheet_to_grade(results: SearchResults) -> None:
     sheet = results.unjudged
     if len(sheet):
         download(sheet, "unjudged", label=f"Download {len(sheet):,} unjudged hits")
-        st.caption(
-            f"They are among the first {TO_GRADE} hits of the main rankers. Fill in their relevance, add them to your "
-            "judgments, and compare again."
-        )
+        then = "add them to your judgments, and compare again"
+        if "clicks" in results.queries:  # A log has no column for grades, and the app takes one file of judgments.
+            then = "and score them beside your log with the command `lab search evaluate --graded`"
+        st.caption(f"They are among the first {TO_GRADE} hits of the main rankers. Fill in their relevance, {then}.")
 
 
 def _single_queries(results: SearchResults) -> None:

@@ -6,10 +6,11 @@ from lab.dashboard.address import choice, typed
 from lab.dashboard.frame import waiting
 from lab.dashboard.models import saved_runs
 from lab.dashboard.results import choose_source, has_own, show_panels
-from lab.dashboard.widgets import chart, collected, download, heading, plain, row
+from lab.dashboard.widgets import chart, collected, download, heading, plain, row, stop
 from lab.embeddings.exploring.contexts import policy_over
 from lab.embeddings.figures.context_charts import sentence_weights
 from lab.embeddings.methods.word2vec_pi import Word2VecPi
+from lab.readers.text.tokens import tokenize
 from lab.storage.runs import VECTORS
 from lab.thesis import registry
 from lab.thesis.chapter3.sentence import SENTENCE
@@ -38,10 +39,14 @@ if not learners:
 text, left, right = st.columns([3, 1, 1])
 with text:
     sentence = typed("Your sentence", "sentence", SENTENCE, 400)
+about = "The higher it is, the more evenly a word's contexts count."
 temperature = left.slider(
-    "Temperature τ", 0.5, 10.0, Word2VecPi.temperature, 0.5, key="temperature", bind="query-params"
+    "Temperature τ", 0.5, 10.0, Word2VecPi.temperature, 0.5, key="temperature", help=about, bind="query-params"
 )
-cap = right.slider("Cap s", 1.0, 5.0, Word2VecPi.cap, 0.25, key="cap", bind="query-params")
+about = "No context counts more than s times as much as in word2vec."
+cap = right.slider("Cap s", 1.0, 5.0, Word2VecPi.cap, 0.25, key="cap", help=about, bind="query-params")
+if len(tokenize(sentence)) < 2:
+    stop("Type a sentence of two words or more.")
 with collected() as said:
     weights = policy_over(learners[name], sentence, cap, temperature)
 chart(

@@ -17,7 +17,6 @@ from lab.storage.runs import SEARCH_COMPARISON, SEARCH_INDEX, Run
 from lab.thesis import registry
 from lab.thesis.demo import shop
 
-EXAMPLE = "runing sneakers"
 THIS_CATALOG = "This catalog"
 
 
@@ -39,7 +38,7 @@ def offered_catalogs() -> tuple[dict[str, catalogs.Catalog], str | None]:
 def example_for(name: str, run: Run) -> str:
     """For the user's own catalog: the start of its first title."""
     if name == shop.NAME:
-        return EXAMPLE
+        return shop.EXAMPLE_QUERIES[0]
     return " ".join(tokenize(hits.rankers_of(run)[0].documents["title"].iloc[0])[:2])
 
 

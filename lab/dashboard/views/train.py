@@ -21,7 +21,7 @@ def losses() -> None:
         )
     else:
         st.container(border=True, height=340).caption(
-            "The loss of a torch method is drawn here as it trains. gensim reports none."
+            "Press Train, and the loss is drawn here as it falls. gensim's two methods report none."
         )
 
 

@@ -7,7 +7,7 @@ import streamlit as st
 from lab.dashboard import uploads
 from lab.dashboard.address import choice
 from lab.dashboard.messages import for_page
-from lab.dashboard.sections.own_data import imports, saved
+from lab.dashboard.sections.own_data import imports, map_upload, saved
 from lab.dashboard.sections.own_data.receiving import receive
 from lab.dashboard.widgets import confirmed, heading, row
 from lab.embeddings.formats.registry import upload_help
@@ -53,10 +53,12 @@ if files := uploads.listed(kind):
         name = choice("File", list(files), "file", widget=st.selectbox, pin=True, width=400)
         path = files[name]
         question = f"Delete {name}? A model made from it stays until you remove it under “{SAVED_RUNS}”."
-        if confirmed("Delete this upload", question, str(path)):
-            uploads.forget(path)
-            st.query_params.from_dict({"kind": kind})
-            st.rerun()
+        with st.container(horizontal=True, vertical_alignment="center"):
+            map_upload.offer(kind, path)
+            if confirmed("Delete this upload", question, str(path)):
+                uploads.forget(path)
+                st.query_params.from_dict({"kind": kind})
+                st.rerun()
     show(path)
 else:
     st.caption("The made-up example starts like this. You will see how yours was read before anything runs.")

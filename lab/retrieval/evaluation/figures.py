@@ -93,7 +93,7 @@ def ranker_chart(summary: pd.DataFrame, metric: str, title: str) -> go.Figure:
     figure.update_xaxes(title=metric, tickformat=".1~%" if metric == NO_HIT else None)
     figure.update_yaxes(automargin=True, autorange="reversed")
     height = 170 + 26 * rows["model"].nunique()
-    return finish(figure, title, height).update_layout(showlegend=False, margin_t=80)
+    return finish(figure, title, height).update_layout(showlegend=False, margin_t=80 if title else 30)
 
 
 def frequency_chart(by_frequency: pd.DataFrame, models: list[str], title: str) -> go.Figure:
@@ -198,10 +198,10 @@ def _indexed(results: SearchResults) -> str:
     own = results.summary.set_index(["segment", "metric", "model"]).loc[(ALL, results.metric, results.indexed)]
     if pd.isna(own["difference_low"]):
         return f"{uses}."
-    behind = "" if results.standings.loc[results.indexed, "ties"] else f", clearly worse than “{results.best}”"
+    behind = "" if results.standings.loc[results.indexed, "ties"] else f", consistently worse than “{results.best}”"
     if own["difference"] == 0:
-        return f"{uses}, which scores {own['value']:.3f}{behind}, as {own['against']} does."
+        return f"{uses}, which scores {own['value']:.3f}{behind}, as “{own['against']}” does."
     better, worse = (HIGHER, LOWER) if results.sign > 0 else (LOWER, HIGHER)
     meaning = {better: "a clear gain", worse: "a clear loss"}.get(own["verdict"], "which chance may explain")
     gap = difference(own["difference"], own["difference_low"], own["difference_high"])
-    return f"{uses}, which scores {own['value']:.3f}{behind}. Against {own['against']}, that is {gap}, {meaning}."
+    return f"{uses}, which scores {own['value']:.3f}{behind}. Against “{own['against']}”, that is {gap}, {meaning}."

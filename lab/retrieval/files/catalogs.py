@@ -30,6 +30,7 @@ _ATTRIBUTE = re.compile(
 _OF_MAKER = re.compile(rf"(product|item)?({_MAKER})(name)?")
 # Shopify fills a lone variant's value with the first. The others are how WooCommerce and Magento store a product.
 _PLACEHOLDER = r"Default Title|((simple|variable|variation|configurable|grouped|external|virtual|downloadable)(, )?)+"
+_NUMBERED = "numbered"  # a catalog's attribute: whether the lab made up its ids
 
 
 def read_catalog(table: Table, columns: ColumnMap | None = None) -> pd.DataFrame:
@@ -69,7 +70,9 @@ def read_catalog(table: Table, columns: ColumnMap | None = None) -> pd.DataFrame
         "that repeat a product or add a variant to it": len(documents) - len(distinct),
     }
     log_row_counts(sheet.source, len(distinct), dropped)
-    return distinct[["id", *TEXTS]].reset_index(drop=True)
+    catalog = distinct[["id", *TEXTS]].reset_index(drop=True)
+    catalog.attrs[_NUMBERED] = not sheet.has("id")
+    return catalog
 
 
 def rows_of(sheet: Sheet, catalog: pd.DataFrame) -> pd.Series:
@@ -85,6 +88,15 @@ def rows_of(sheet: Sheet, catalog: pd.DataFrame) -> pd.Series:
             found.append(titles.map(pd.Series(catalog.index, catalog["id"].astype(str))))
         by_title = pd.Series(catalog.index, catalog["title"].str.lower())
         found.append(titles.str.lower().map(by_title[~by_title.index.duplicated()]))
+    elif catalog.attrs.get(_NUMBERED):
+        warn(
+            f"{sheet.source} names products by id, but the catalog has no column of ids. So its products were numbered "
+            "from 1, which may match the wrong ones.",
+            "catalog_id",
+            'If it has such a column, map it with --column id="Its name".',
+        )
+    if catalog.attrs.get(_NUMBERED):
+        found.reverse()  # of two equal matches, that by title is the safer
     return max(found, key=pd.Series.count)
 
 

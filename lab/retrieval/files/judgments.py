@@ -185,6 +185,9 @@ def _reading(grades: pd.Series, cut: float) -> str:
 
 def _usable(rows: pd.DataFrame, source: str, notes: list[str]) -> pd.DataFrame:
     wordless = [query for query in rows["query"].unique() if not tokenize(query)]
+    if rows["document"].isna().all():
+        cause = f"{source}: all of its judgments name a product that the catalog lacks."
+        raise LabError(cause, "catalog_id", 'If the catalog has a column of ids, map it with --column id="Its name".')
     faults = {
         "name a product that the catalog lacks": rows["document"].isna(),
         "have no query": rows["query"].isin(wordless),

@@ -67,7 +67,7 @@ def test_soft_match_says_what_it_corrects_lacks_and_cuts(log, topic_run):
 
 
 @pytest.mark.parametrize(
-    "words", ["Won't You’re O'Neil's", "e-mail AT&T U.S", "$1,000.50 25% 3/4 9:30", "#MeToo café 2024"]
+    "words", ["Won't You’re O'Neil's", "e-mail AT&T U.S.", "$1,000.50 25% 3/4 9:30", "#MeToo café 2024"]
 )
 def test_a_text_is_explained_by_its_words_as_typed(words):
     assert UNIT_PATTERNS["words"].findall(f"'{words.replace(' ', ', ')}!' - ") == words.split()

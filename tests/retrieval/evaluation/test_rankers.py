@@ -164,7 +164,8 @@ def scored(**by_ranker):
 def test_the_finding_names_the_winner_by_paired_intervals_and_the_ranker_of_the_index():
     said = finding(scored(vectors=[0.05], blend=[0.03], reranker=[0.02]))
     assert said.startswith("“vectors” wins, with an nDCG@10 of 0.440. Its lead over “blend” is +0.020")
-    assert "ranks by the blend, which scores 0.420, clearly less than “vectors”" in said and "reranker" not in said
+    assert "ranks by the blend, which scores 0.420, consistently worse than “vectors”" in said
+    assert "reranker" not in said
 
 
 def test_the_finding_names_a_tie():

@@ -141,6 +141,14 @@ def test_a_click_log_is_judged_against_what_its_positions_get():
     assert table["clicks"].tolist() == [2, 30, 8, 10]
 
 
+def test_ids_are_not_taken_for_the_labs_own_numbers_in_silence():
+    catalog = read_catalog(write("shop.csv", "Art-Nr,title\n2,hat\n1,shoe\n"))
+    with pytest.warns(LabWarning, match="the catalog has no column of ids.*--column id="):
+        read_judgments(write("a.csv", "query,id,relevance\nhat,2,1\n"), catalog)
+    titled = read_judgments(write("b.csv", "query,id,title,relevance\nhat,2,hat,1\n"), catalog)
+    assert catalog["title"][titled.table["document"]].tolist() == ["hat"]
+
+
 def test_judgments_of_ids_that_the_catalog_lacks():
     with pytest.warns(LabWarning, match="1 judgment.* that the catalog lacks, from line 3"):
         assert len(rows(read_judgments(write("a.csv", "query,id,relevance\nhat,a2,1\nhat,7,1\n"), CATALOG))) == 1

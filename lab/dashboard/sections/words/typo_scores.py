@@ -68,7 +68,8 @@ def _scored(runs: Runs, reference: str, source: str) -> tuple[pd.DataFrame, pd.D
     summary, pairs, notes = _results(runs, reference, source)
     if pairs.empty:
         rule = "A pair counts if every chosen model knows its correction, and none knows its misspelling."
-        stop(plain(f"No pair can be scored. {rule} {notes} The page Your data takes a list of your own."))
+        remedy = "The page Your data takes a list of your own." if source == TEST_PAIRS else "Choose other models."
+        stop(plain(f"No pair can be scored. {rule} {notes} {remedy}"))
     return summary, pairs, notes
 
 
