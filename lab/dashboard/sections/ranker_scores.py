@@ -86,7 +86,7 @@ def _single_queries(results: SearchResults) -> None:
     asked = st.query_params.get("judged", "")
     query = asked if asked in listed["query"].tolist() else str(listed["query"].iloc[0])
 
-    left, *sides = st.columns([4, 3, 3])
+    left, *sides = st.columns(3)
     with left:
         marks = ["▶" * (text == query) for text in listed["query"]]
         table = figures.query_changes(listed).drop(columns="read as")

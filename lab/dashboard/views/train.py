@@ -6,7 +6,7 @@ import streamlit as st
 from lab.dashboard import tasks, uploads
 from lab.dashboard.address import choice
 from lab.dashboard.forms import text_column, train_form
-from lab.dashboard.widgets import chart, heading
+from lab.dashboard.widgets import chart, heading, plain
 from lab.embeddings.figures.training_charts import falling_loss
 from lab.readers.text.corpora import NAMES
 
@@ -17,7 +17,7 @@ def losses() -> None:
         table = pd.DataFrame(points, columns=["done", status.step]).set_index("done")
         chart(
             falling_loss(table, "share of the training (%)"),
-            "It should fall fast, then level off. Each point is one batch, so it is noisy.",
+            f"{plain(status.step)}. The loss should fall fast, then level off. Each point is one noisy batch.",
         )
     else:
         st.container(border=True, height=340).caption(
@@ -26,7 +26,7 @@ def losses() -> None:
 
 
 heading("Train", "Your own word vectors. Training goes on if you reload or leave this page.")
-left, right = st.columns([2, 3], gap="large")
+left, right = st.columns(2, gap="large")
 with left:
     own = uploads.listed(uploads.CORPUS)
     about = "`demo` and `tiny` are on this machine; the others are downloaded. The page Your data takes your own."
