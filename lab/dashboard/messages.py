@@ -34,6 +34,7 @@ _REMEDIES = {
     "date_format": f"Say how the dates are written under “{DATE_FIELD}”, as in %d/%m/%Y.",
     "irrelevant": f"If every listed product is relevant, set “{IRRELEVANT_FIELD}” to 0.",
     "queries": f"Upload their texts under “{QUERIES_FIELD}”.",
+    "typos": "Choose other models, or upload misspellings of their words on the page Your data.",
     "size": "Upload a part of it.",
     "vector_file": "Upload vectors as word2vec, GloVe or fastText write them.",
     "min_count": "Lower “Minimum count”, or upload more running text.",

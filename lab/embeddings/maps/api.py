@@ -94,7 +94,7 @@ def text_map(source: VectorSource, table: pd.DataFrame, limit: int, show_offensi
 
     if len(rows) < len(table):
         found.notes.append(f"This is a random sample of {len(rows):,} of the {len(table):,} rows.")
-        warn(f"{found.notes[-1]} --limit takes up to {HIGHEST_LIMIT:,}.")
+        warn(found.notes[-1], "limit", f"--limit takes up to {HIGHEST_LIMIT:,}.")
     unplaced = found.points["label"][found.points["x"].isna()]
     if len(unplaced):
         found.notes.append(

@@ -26,8 +26,9 @@ def place_typos(models: Mapping[str, Vectors], words: list[str], pairs: pd.DataF
     pairs = pairs[pairs["correction"].isin(shared) & ~pairs["misspelling"].isin(words)]
     if pairs.empty:
         raise LabError(
-            "No typo in the list is of a word that is on the map and in both models. "
-            "Give misspellings of their words with --typos, or raise --limit."
+            "No typo in the list is of a word that is on the map and in both models.",
+            "typos",
+            "Give misspellings of their words with --typos, or raise --limit.",
         )
     pairs = pairs.sample(min(len(pairs), MOST_TYPOS), random_state=0).reset_index(drop=True)
     meant = shared.get_indexer(pairs["correction"])  # [typos]
