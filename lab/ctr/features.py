@@ -7,6 +7,7 @@ it names the URL's brand, and hashed pairs of a query word and a title word.
 
 import re
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -25,7 +26,11 @@ MOST_PAIRED_WORDS = 30  # of a query, and of a title
 TOPICS = 50
 BM25_K1 = 1.2
 BM25_B = 0.75
-PAIRS_AT_ONCE = 20_000  # which bounds the memory
+REMEMBERED = 100_000  # tokens, with their buckets
+OVERLAPS = [f"{measure} {kind}" for kind in ("words", "bigrams", "trigrams") for measure in ("shared", "Jaccard of")]
+FIELD_FEATURES = [*OVERLAPS, "words", "TF-IDF", "BM25", "LSI"]
+QUERY_FEATURES = ["query: words", "query: letters", "brand match"]
+FEATURES = pd.Index(QUERY_FEATURES + [f"{field}: {name}" for field in AD_TEXT for name in FIELD_FEATURES])
 Words = list[list[str]]
 
 
@@ -36,11 +41,26 @@ def _counts(texts: Words) -> sparse.csr_array:
     return sparse.csr_array(hasher.transform(texts))
 
 
-def _sets(texts: Words) -> list[sparse.csr_array]:
-    """Which words, which bigrams and which character trigrams each text holds."""
-    bigrams = [[" ".join(pair) for pair in pairwise(words)] for words in texts]
-    trigrams = [[f"<{word}>"[i : i + 3] for word in words for i in range(len(word))] for words in texts]
-    return [_counts(tokens).sign() for tokens in (texts, bigrams, trigrams)]
+@lru_cache(maxsize=REMEMBERED)
+def _bucket(token: str) -> int:
+    """The same as in `_counts`."""
+    from sklearn.utils import murmurhash3_32
+
+    return abs(murmurhash3_32(token)) % BUCKETS
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _trigrams(word: str) -> tuple[int, ...]:
+    return tuple(_bucket(f"<{word}>"[i : i + 3]) for i in range(len(word)))
+
+
+def _sets(texts: Words) -> list[list[list[int]]]:
+    """The buckets of each text's words, of its bigrams and of its character trigrams."""
+    return [
+        [[_bucket(word) for word in words] for words in texts],
+        [[_bucket(" ".join(pair)) for pair in pairwise(words)] for words in texts],
+        [[bucket for word in words for bucket in _trigrams(word)] for words in texts],
+    ]
 
 
 def _brand(url: str) -> list[str]:
@@ -69,7 +89,7 @@ class Statistics:
         terms = np.union1d(counts.indices, [0])  # never empty
         counts = counts[:, terms]
         holding = counts.sign().sum(axis=0)
-        idf = np.log(1 + (len(pairs.ads) - holding + 0.5) / (holding + 0.5))
+        idf = np.log(1 + (counts.shape[0] - holding + 0.5) / (holding + 0.5))
         with one_thread():
             _, _, topics = randomized_svd(normalize(counts * idf), TOPICS, random_state=0)  # [topics, terms]
         lengths = [np.mean([len(tokenize(text)) for text in pairs.ads[field]]) for field in AD_TEXT]
@@ -81,63 +101,58 @@ class Statistics:
         with reading(run.path):
             if known.terms.min() < 0 or known.terms.max() >= BUCKETS:
                 raise ValueError("a word's bucket is out of range")
+            if len(known.topics) != len(known.terms):
+                raise ValueError("the words and their topics differ in number")
         return known
 
 
 def dense_features(pairs: Pairs, known: Statistics) -> pd.DataFrame:
     """One row a pair, and one column a feature."""
-    from sklearn.preprocessing import normalize
-
-    def dot(queries: sparse.csr_array | np.ndarray, ads: sparse.csr_array | np.ndarray) -> np.ndarray:
-        """[pairs] each pair's query row · its ad row."""
-        products = []
-        for start in range(0, len(pairs), PAIRS_AT_ONCE):
-            some = slice(start, start + PAIRS_AT_ONCE)
-            product = queries[pairs.query[some]] * ads[pairs.ad[some]]
-            products.append(product.sum(axis=1))
-        return np.concatenate(products)
-
-    def tfidf(counts: sparse.csr_array) -> sparse.csr_array:
-        return sparse.csr_array(normalize(counts * known.idf))
+    from lab.ctr.bags import Bags
 
     queries = [tokenize(text) for text in pairs.queries]
-    query_sets = _sets(queries)
-    query_counts = _counts(queries)[:, known.terms]
-    query_tfidf = tfidf(query_counts)
-    query_idf = sparse.csr_array(query_counts.sign() * known.idf)
-    query_topics = normalize(query_tfidf @ known.topics)
-    brands = _counts([_brand(url) for url in pairs.ads["url"]])
-    columns = {
-        "query: words": np.log1p([len(words) for words in queries])[pairs.query],
-        "query: letters": np.log1p([len("".join(words)) for words in queries])[pairs.query],
-        "brand match": np.sign(dot(query_sets[0], brands)),
-    }
-    for field, mean_length in zip(AD_TEXT, known.mean_lengths, strict=True):
-        ads = [tokenize(text) for text in pairs.ads[field]]
-        for kind, in_query, in_ad in zip(("words", "bigrams", "trigrams"), query_sets, _sets(ads), strict=True):
-            shared = dot(in_query, in_ad)
-            either = in_query.sum(axis=1)[pairs.query] + in_ad.sum(axis=1)[pairs.ad] - shared
-            columns[f"{field}: shared {kind}"] = np.log1p(shared)
-            columns[f"{field}: Jaccard of {kind}"] = shared / np.maximum(either, 1)
+    texts = [tokenize(text) for field in AD_TEXT for text in pairs.ads[field]]  # all titles, descriptions and URLs
+    ads = len(texts) // len(AD_TEXT)
+    text = pairs.ad + ads * np.arange(len(AD_TEXT))[:, None]  # [3, pairs] rows of `texts`
+    query = np.tile(pairs.query, (len(AD_TEXT), 1))  # [3, pairs]
 
-        lengths = np.array([len(words) for words in ads])
-        counts = _counts(ads)[:, known.terms]
-        ad_tfidf = tfidf(counts)
-        ad_topics = normalize(ad_tfidf @ known.topics)
-        columns[f"{field}: words"] = np.log1p(lengths)[pairs.ad]
-        columns[f"{field}: TF-IDF"] = dot(query_tfidf, ad_tfidf)
-        columns[f"{field}: BM25"] = dot(query_idf, _saturated(counts, lengths, mean_length))
-        columns[f"{field}: LSI"] = dot(query_topics, ad_topics)
-    return pd.DataFrame(columns)
+    query_sets = [Bags.of(buckets) for buckets in _sets(queries)]
+    text_sets = [Bags.of(buckets) for buckets in _sets(texts)]
+    by_field = []  # [3, pairs] for each of FIELD_FEATURES
+    for in_query, in_text in zip(query_sets, text_sets, strict=True):
+        shared = in_query.signs().dots(query, in_text.signs(), text)
+        either = in_query.sizes[query] + in_text.sizes[text] - shared
+        by_field += [np.log1p(shared), shared / np.maximum(either, 1)]
+
+    query_counts = query_sets[0].among(known.terms)
+    text_counts = text_sets[0].among(known.terms)
+    query_idf = known.idf[query_counts.keys]
+    query_tfidf = query_counts.weighted(query_counts.weights * query_idf).unit()
+    text_tfidf = text_counts.weighted(text_counts.weights * known.idf[text_counts.keys]).unit()
+    lengths = np.array([len(words) for words in texts])
+    relative_lengths = lengths / known.mean_lengths.repeat(ads)
+    saturated = _saturated(text_counts.weights, relative_lengths[text_counts.owners])
+    by_field += [
+        np.log1p(lengths)[text],
+        query_tfidf.dots(query, text_tfidf, text),
+        query_counts.weighted(query_idf).dots(query, text_counts.weighted(saturated), text),
+        query_tfidf.cosines_in(known.topics, query, text_tfidf, text),
+    ]
+
+    brands = Bags.of([[_bucket(word) for word in _brand(url)] for url in pairs.ads["url"]])
+    features = [
+        np.log1p([len(words) for words in queries])[pairs.query],
+        np.log1p([len("".join(words)) for words in queries])[pairs.query],
+        np.sign(query_sets[0].dots(pairs.query, brands, pairs.ad)),
+    ]
+    features += [feature[field] for field in range(len(AD_TEXT)) for feature in by_field]
+    return pd.DataFrame(np.array(features).T, columns=FEATURES, copy=False)
 
 
-def _saturated(counts: sparse.csr_array, lengths: np.ndarray, mean_length: float) -> sparse.csr_array:
+def _saturated(counts: np.ndarray, relative_lengths: np.ndarray) -> np.ndarray:
     """BM25's term frequency: f · (k1 + 1) / (f + k1 · (1 - b + b · length / mean length))."""
-    damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths / mean_length)  # [ads]
-    terms_of_ad = np.diff(counts.indptr)
-    saturated = counts.copy()
-    saturated.data = counts.data * (BM25_K1 + 1) / (counts.data + np.repeat(damping, terms_of_ad))
-    return saturated
+    damping = BM25_K1 * (1 - BM25_B + BM25_B * relative_lengths)
+    return counts * (BM25_K1 + 1) / (counts + damping)
 
 
 def _paired_words(text: str) -> list[str]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from lab.embeddings.vectors import unit
 from lab.matching.weighted_words import WeightedWords
@@ -35,21 +34,26 @@ class Texts:
     @classmethod
     def of(cls, texts: Sequence[str] | np.ndarray, weighted_words: WeightedWords, most: int) -> "Texts":
         tokens = [tokenize(text)[:most] for text in texts]
-        ids, words = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
+        words: dict[str, int] = {}
+        ids = [words.setdefault(word, len(words) + 1) for text in tokens for word in text]
         lengths = np.array([len(text) for text in tokens])
         rows = np.zeros((len(texts), max(1, lengths.max())), dtype=np.int32)
-        rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids + 1
-        table, weights = weighted_words.read(words.tolist())
+        rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids
+        table, weights = weighted_words.read(list(words))
         has_digit = np.array([False, *(not word.isalpha() for word in words)])
-        return cls(rows, lengths, np.pad(table, ((1, 0), (0, 0))), np.pad(weights, (1, 0)), has_digit)
+        return cls(rows, lengths, _after_padding(table), _after_padding(weights), has_digit)
 
     def of_batch(self, chosen: np.ndarray) -> np.ndarray:
         """[batch, its longest]"""
         return self.rows[chosen, : max(1, self.lengths[chosen].max())]
 
 
-def soft_features(queries: Texts, texts: Texts, query: np.ndarray, text: np.ndarray) -> pd.DataFrame:
-    """One row for each pair of `query[i]` and `text[i]`, and one column a feature."""
+def _after_padding(array: np.ndarray) -> np.ndarray:
+    return np.concatenate([np.zeros((1, *array.shape[1:]), array.dtype), array])
+
+
+def soft_features(queries: Texts, texts: Texts, query: np.ndarray, text: np.ndarray) -> dict[str, np.ndarray]:
+    """[pairs] for each feature, where pair i is `query[i]` with `text[i]`."""
     order = np.lexsort((queries.lengths[query], texts.lengths[text]))  # texts of one length need no padding
     sizes = 1 + queries.lengths[query[order]] + texts.lengths[text[order]]
     parts = [
@@ -57,7 +61,7 @@ def soft_features(queries: Texts, texts: Texts, query: np.ndarray, text: np.ndar
         for batch in _batches(order, sizes)
     ]
     back = np.argsort(order)
-    return pd.DataFrame({name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]})
+    return {name: np.concatenate([part[name] for part in parts])[back] for name in parts[0]}
 
 
 def _batches(order: np.ndarray, sizes: np.ndarray) -> Iterator[np.ndarray]:

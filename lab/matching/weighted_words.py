@@ -71,7 +71,8 @@ class WeightedWords:
         rows = self._rows(words)
         table = self.vectors.matrix[rows]
         unknown = np.flatnonzero(rows < 0).tolist()
-        table[unknown] = random_vectors([words[i] for i in unknown], table.shape[1])
+        if unknown:
+            table[unknown] = random_vectors([words[i] for i in unknown], table.shape[1])
 
         spelled = [i for i in unknown if words[i].isalpha() and len(words[i]) <= MAX_WORD_LENGTH]
         if spelled:

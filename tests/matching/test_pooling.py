@@ -27,7 +27,7 @@ def read(words):
 
 def features(pairs):
     queries, texts = (Texts.of(side, SimpleNamespace(read=read), 9) for side in zip(*pairs, strict=True))
-    return soft_features(queries, texts, np.arange(len(pairs)), np.arange(len(pairs)))
+    return pd.DataFrame(soft_features(queries, texts, np.arange(len(pairs)), np.arange(len(pairs))))
 
 
 def test_the_pooled_cosines_of_one_pair():

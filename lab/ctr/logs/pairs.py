@@ -7,13 +7,15 @@ import pandas as pd
 
 from lab.ctr.logs.click_table import AD_TEXT
 
+FEW_ROWS = 1_000  # Up to here, as for one page of ads, plain Python is quicker than pandas.
+
 
 @dataclass(frozen=True)
 class Pairs:
     queries: list[str]  # distinct
-    ads: pd.DataFrame  # distinct: title, description, url
+    ads: dict[str, list[str]]  # the distinct ads' title, description and url
     query: np.ndarray  # [pairs] rows of `queries`
-    ad: np.ndarray  # [pairs] rows of `ads`
+    ad: np.ndarray  # [pairs] places in the lists of `ads`
     of_row: np.ndarray  # [rows of the log] each one's pair
 
     def __len__(self) -> int:
@@ -21,7 +23,7 @@ class Pairs:
 
     @property
     def ad_texts(self) -> list[str]:
-        return [" ".join(parts) for parts in self.ads.itertuples(index=False)]
+        return [" ".join(parts) for parts in zip(*self.ads.values(), strict=True)]
 
     def count(self, log: pd.DataFrame, slots: np.ndarray | int = 0, width: int = 1) -> tuple[np.ndarray, np.ndarray]:
         """[pairs, width] clicks and impressions. `slots` says which column each row of the log adds to."""
@@ -37,15 +39,26 @@ class Pairs:
         return clicks[:, 0], impressions[:, 0]
 
 
+def _numbered(log: pd.DataFrame, columns: list[str]) -> tuple[np.ndarray, dict[str, list[str]]]:
+    """Each row's number among the distinct rows of these columns, and those in alphabetical order."""
+    if len(log) > FEW_ROWS:
+        groups = log.groupby(columns)
+        table = groups.size().index.to_frame(index=False)
+        return groups.ngroup().to_numpy(), {name: table[name].tolist() for name in columns}
+    rows = list(zip(*(log[name].tolist() for name in columns), strict=True))
+    numbers = {row: number for number, row in enumerate(sorted(set(rows)))}
+    distinct = {name: [row[place] for row in numbers] for place, name in enumerate(columns)}
+    return np.array([numbers[row] for row in rows], dtype=np.int64), distinct
+
+
 def distinct_pairs(log: pd.DataFrame) -> Pairs:
-    query_of_row, queries = pd.factorize(log["query"], sort=True)
-    by_ad = log.groupby(AD_TEXT)
-    ads = by_ad.size().index.to_frame(index=False)
-    ad_of_row = by_ad.ngroup().to_numpy()
-    codes = query_of_row * len(ads) + ad_of_row  # one number for both
+    query_of_row, queries = _numbered(log, ["query"])
+    ad_of_row, fields = _numbered(log, AD_TEXT)
+    ads = len(fields["title"])
+    codes = query_of_row * ads + ad_of_row  # one number for both
     distinct, of_row = np.unique(codes, return_inverse=True)
-    query, ad = np.divmod(distinct, len(ads))
-    return Pairs(queries.tolist(), ads, query, ad, of_row)
+    query, ad = np.divmod(distinct, ads)
+    return Pairs(queries["query"], fields, query, ad, of_row)
 
 
 def ad_copy(log: pd.DataFrame) -> list[str]:

@@ -41,8 +41,12 @@ class Ngrams:
         Dropping them first would blow up the few familiar words of an unfamiliar text.
         """
         counts = _counts(texts, self.unit)  # [texts, BUCKETS]
-        holding = np.ones(BUCKETS, dtype=np.int32)
-        holding[self.buckets] = self.holding
-        idf = 1 + np.log((1 + self.texts) / (1 + holding[counts.indices]))
+        places = np.searchsorted(self.buckets, counts.indices).clip(max=len(self.buckets) - 1)
+        is_known = self.buckets[places] == counts.indices
+        holding = np.where(is_known, self.holding[places], 1)
+        idf = 1 + np.log((1 + self.texts) / (1 + holding))
         counts.data = (1 + np.log(counts.data)) * idf
-        return sparse.csr_array(normalize(counts)[:, self.buckets], dtype=np.float32)
+        known = (normalize(counts).data * is_known).astype(np.float32)
+        weights = sparse.csr_array((known, places, counts.indptr), shape=(len(texts), len(self.buckets)))
+        weights.eliminate_zeros()
+        return weights

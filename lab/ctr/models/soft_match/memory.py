@@ -27,13 +27,20 @@ def _hashed_words(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _hashed(texts: Sequence[str]) -> np.ndarray:
-    return pd.util.hash_array(np.array([text.encode(errors="replace") for text in texts], dtype=object))
+    encoded = np.array([text.encode(errors="replace") for text in texts], dtype=object)
+    return pd.util.hash_array(encoded, categorize=False)
+
+
+def _find(keys: np.ndarray, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's place among the kept ones, and whether it is there."""
+    places = np.searchsorted(kept, keys).clip(max=len(kept) - 1)
+    return places, kept[places] == keys
 
 
 def keys_of(pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
     """Every key of every pair, and the pair that each belongs to."""
     query_words, query_edges = _hashed_words(pairs.queries)
-    title_words, title_edges = _hashed_words(pairs.ads["title"].tolist())
+    title_words, title_edges = _hashed_words(pairs.ads["title"])
     title_sizes = np.diff(title_edges)[pairs.ad]  # [pairs]
     sizes = np.diff(query_edges)[pairs.query] * title_sizes  # [pairs]
 
@@ -61,16 +68,15 @@ def keys_to_keep(pairs: Pairs, impressions: np.ndarray) -> np.ndarray:
 def remembered(pairs: Pairs, kept: np.ndarray) -> sparse.csr_array:
     """[pairs, kept] Which of the kept keys each pair has."""
     keys, owners = keys_of(pairs)
-    places = np.searchsorted(kept, keys).clip(max=len(kept) - 1)
-    is_kept = kept[places] == keys
+    places, is_kept = _find(keys, kept)
     ones = np.ones(is_kept.sum(), dtype=np.float32)
     return sparse.csr_array((ones, (owners[is_kept], places[is_kept])), shape=(len(pairs), len(kept)))
 
 
 def familiarity(pairs: Pairs, kept: np.ndarray) -> np.ndarray:
     """[pairs] The share of the title's words that are remembered, squared. An empty title counts as familiar."""
-    words, edges = _hashed_words(pairs.ads["title"].tolist())
-    is_known = np.isin(_hashed([""]) * _MIX + words, kept)  # a title's word alone is a key with the empty word
+    words, edges = _hashed_words(pairs.ads["title"])
+    _, is_known = _find(_hashed([""]) * _MIX + words, kept)  # a title's word alone is a key with the empty word
     unknown = np.add.reduceat(~is_known, edges[:-1], dtype=int)  # [ads]
     lengths = np.diff(edges) - 1  # [ads] without the empty word
     share = 1 - unknown / lengths.clip(min=1)

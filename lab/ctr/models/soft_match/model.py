@@ -26,11 +26,14 @@ _ROWS_AT_ONCE = 200_000
 def pair_features(pairs: Pairs, weighted_words: WeightedWords, statistics: Statistics) -> pd.DataFrame:
     """One row a pair, whose query has been corrected: the pooled cosines with each field, and FELR's features."""
     queries = Texts.of(pairs.queries, weighted_words, MOST_QUERY_WORDS)
-    tables = [dense_features(pairs, statistics)]
+    dense = dense_features(pairs, statistics)
+    soft = {}
     for field in FIELDS:
-        texts = Texts.of(pairs.ads[field].tolist(), weighted_words, MOST_TEXT_WORDS)
-        tables.append(soft_features(queries, texts, pairs.query, pairs.ad).add_prefix(f"{field}: "))
-    return pd.concat(tables, axis=1).astype(np.float32)
+        texts = Texts.of(pairs.ads[field], weighted_words, MOST_TEXT_WORDS)
+        for name, values in soft_features(queries, texts, pairs.query, pairs.ad).items():
+            soft[f"{field}: {name}"] = values
+    features = np.vstack([dense.to_numpy().T, *soft.values()], dtype=np.float32)  # [features, pairs]
+    return pd.DataFrame(features.T, columns=[*dense.columns.tolist(), *soft], copy=False)
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,8 @@ class SoftMatch:
     def inputs_from(self, pairs: Pairs, features: pd.DataFrame) -> Inputs:
         mean, scale = self.scaling
         x = ((features.to_numpy() - mean) * scale).clip(-CLIP, CLIP)
-        m = x[:, features.columns.get_indexer(pd.Index(SEMANTIC_FEATURES))]
+        names = features.columns.tolist()
+        m = x[:, [names.index(name) for name in SEMANTIC_FEATURES]]
         return Inputs(m, x, familiarity(pairs, self.keys), remembered(pairs, self.keys))
 
     def slots(self, log: pd.DataFrame) -> np.ndarray:
@@ -106,7 +110,7 @@ class SoftMatch:
     def predict(self, log: pd.DataFrame) -> np.ndarray:
         rates = []
         for start in range(0, len(log), _ROWS_AT_ONCE):
-            rows = log.iloc[start : start + _ROWS_AT_ONCE]
+            rows = log.iloc[start : start + _ROWS_AT_ONCE] if len(log) > _ROWS_AT_ONCE else log
             pairs = self.pairs_of(rows)
             logits = self.logits(self.inputs(pairs))
             rates.append(expit(logits[pairs.of_row, self.slots(rows)] + self.shift))

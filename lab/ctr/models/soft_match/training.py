@@ -80,7 +80,7 @@ def _untrained(training: Training) -> tuple[SoftMatch, Examples]:
     log = training.split.train
     training.progress(0, "correcting the queries")
     pairs = distinct_pairs(log)
-    weighted_words = WeightedWords.of(training.vectors, pairs.ads["title"] + " " + pairs.ads["description"])
+    weighted_words = WeightedWords.of(training.vectors, [*pairs.ads["title"], *pairs.ads["description"]])
     pairs = replace(pairs, queries=weighted_words.corrected(pairs.queries))
 
     training.progress(0.2, "comparing their words")
