@@ -6,7 +6,7 @@
 
 A log of many rows gets fewer folds, since each one trains every model again.
 Folds by query leave no test query seen before, so the frequency curves then come from a second training,
-on a random four fifths of each row's counts.
+on a random four fifths of each row's counts. Of a log of many rows, it takes only some of the queries.
 """
 
 from collections.abc import Callable, Sequence
@@ -36,6 +36,8 @@ TEST_SHARE = 0.2
 FOLDS = 5
 PERIODS = 3
 ROWS_IN_ALL = 50_000  # By default, the number of folds times the log's rows stays within this.
+ROWS_FOR_CURVES = 8_000  # By default, the second training takes about this many rows.
+CLICKS_FOR_CURVES = 1_000  # It takes more if they would hold far fewer clicks than this.
 FEWEST_QUERIES = 5
 FEWEST_CLICKS = 10
 FEWEST_TESTS = 10
@@ -140,6 +142,15 @@ def _latest_periods(log: pd.DataFrame, most: int, source: str) -> list[Fold]:
     return folds
 
 
+def sample_for_curves(log: pd.DataFrame) -> pd.DataFrame:
+    """Whole queries, evenly from the rarest to the most frequent."""
+    parts = min(round(len(log) / ROWS_FOR_CURVES), int(log["clicks"].sum()) // CLICKS_FOR_CURVES)
+    if parts < 2:
+        return log
+    sample = log[query_folds(log, parts) == 0]
+    return sample if sample["clicks"].sum() >= CLICKS_FOR_CURVES / 2 else log
+
+
 def first_result(name: str, scored: Scored) -> str:
     """One line on a model that has just been trained. Its numbers are those of the final table."""
     row = scored.summary().iloc[-1]
@@ -186,10 +197,13 @@ def compare(
     scored = Scored(rates, test)
 
     if later is None and not has_times(log) and not has_tests(log):
-        earlier, rest = thin(log, TEST_SHARE, seed=1)
+        sample = log if fold_count else sample_for_curves(log)
+        earlier, rest = thin(sample, TEST_SHARE, seed=1)
         again = candidates.rates([(earlier, rest)], " again, for the frequency curves", by_counts=True)
         by_frequency = Scored(dict(again), rest)
         how += " The frequency curves split each row's counts at random instead, which is no forecast."
+        if len(sample) < len(log):
+            how += f" They rest on a sample of {len(sample):,} rows; with `--folds`, they take all."
     elif len(folds) > 1:
         earlier, rest = folds[0]
         by_frequency = Scored({name: predicted[: len(rest)] for name, predicted in rates.items()}, rest)

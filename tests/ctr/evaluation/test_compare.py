@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import lab
 from lab.ctr.evaluation.candidates import Candidates
-from lab.ctr.evaluation.compare import choose_folds
+from lab.ctr.evaluation.compare import choose_folds, sample_for_curves
 from lab.ctr.jobs import training_log
 from lab.ctr.logs.click_table import open_table
 from lab.ctr.models.matchers.lengths import choose_lengths, reading_shares
@@ -104,6 +104,15 @@ def test_folds_out_of_range_or_beside_a_later_file_are_refused(export):
         lab.compare_ctr(export, folds=6)
     with pytest.raises(lab.LabError, match="that file is the test"):
         lab.compare_ctr(export[:90], export[90:], folds=2)
+
+
+@pytest.mark.parametrize(("rows", "clicks", "kept"), [(32_000, 1, 8_000), (32_000, 0.05, 32_000), (9_000, 1, 9_000)])
+def test_the_curves_of_a_large_log_take_whole_queries_of_every_frequency_if_clicks_allow(rows, clicks, kept):
+    query = np.arange(rows) // 2
+    log = pd.DataFrame({"query": query.astype(str), "title": "ad", "clicks": clicks, "impressions": 1 + query})
+    sample = sample_for_curves(log)
+    assert len(sample) == kept and (sample["query"].value_counts() == 2).all()
+    assert sample["impressions"].min() <= 4 and sample["impressions"].max() > rows / 2 - 4
 
 
 def test_where_the_words_say_nothing_no_difference_is_detected(export):
