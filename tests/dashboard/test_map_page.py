@@ -6,6 +6,7 @@ from driving import open_page
 from streamlit.testing.v1 import AppTest
 
 from lab.dashboard import uploads
+from lab.embeddings.api.querying import as_run
 from lab.embeddings.maps import layout
 from lab.storage.paths import bundled
 
@@ -67,3 +68,13 @@ def test_a_click_log_has_a_point_for_each_query_with_its_click_rate(demo_run, tm
     uploads.keep(uploads.CLICKS, "log.csv", b"query,title,clicks,impressions\nwater,a,1,10\nfire,a,0,5\nwater,b,9,30\n")
     data = shown_map(open_page("map", view="Texts", texts="log.csv (click log)"))
     assert data["labels"] == ["water", "fire"] and dict(data["columns"])["click rate"] == ["0.25", "0.0"]
+
+
+def test_uploaded_vectors_and_misspellings_link_to_their_maps(demo_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("LAB_APP_RUNS", str(demo_run("subword")))
+    monkeypatch.setenv("LAB_HOME", str(tmp_path / "own"))
+    vectors = uploads.keep(uploads.VECTOR_FILE, "pets.vec", b"water 1 0\nfire 0 1\nearth 1 1\n")
+    as_run(vectors)
+    assert shown_map(open_page("map", **offered(uploads.VECTOR_FILE, vectors)))["labels"] == ["water", "fire", "earth"]
+    pairs = uploads.keep(uploads.MISSPELLINGS, "typos.csv", b"watter,water\n")
+    assert shown_map(open_page("map", **offered(uploads.MISSPELLINGS, pairs)))["typos"]["spellings"] == ["watter"]

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 NO_CLUSTER = -1
+_PLAIN_NUMBER = r"(-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?)?"  # or nothing. A code such as `007` is none.
 
 
 class VectorMap:
@@ -130,7 +131,11 @@ class VectorMap:
         neighbors = [{"ids": ids[place], "distances": distances[place]} for place in self.place_of_row[is_placed]]
         table = self.points[is_placed].reset_index(drop=True)
         mixed = [name for name in table if pd.api.types.infer_dtype(table[name]).startswith("mixed")]
-        return table.astype(dict.fromkeys(mixed, "str")).assign(neighbors=neighbors)
+        table = table.astype(dict.fromkeys(mixed, "str"))
+        for name in self.columns:  # A CSV file's cells are text, and Atlas draws a histogram only of numbers.
+            if isinstance(table[name].dtype, pd.StringDtype) and table[name].str.fullmatch(_PLAIN_NUMBER).all():
+                table[name] = pd.to_numeric(table[name])
+        return table.assign(neighbors=neighbors)
 
     def save(self, file: PathLike) -> Path:
         """Write the page as `.html`, or the table for Embedding Atlas as `.parquet`."""

@@ -105,10 +105,12 @@ def test_a_model_that_cannot_spell_places_no_typo(model, spelling_as):
 
 def test_the_parquet_file_has_each_rows_neighbors_by_position(model):
     table = pd.DataFrame({"text": ["zzz", "apple", "drill", "apple", "plum"], "X": [1, "a", None, 2.5, 3]})
+    table = table.assign(price=["1", "2.5", "", "4", "5"], code=["1", "007", "3", "4", "5"])
     with pytest.warns(lab.LabWarning, match="no word that the model knows"):
         written = pd.read_parquet(lab.map_vectors(model, table).save("map.parquet"))
     assert written["label"].tolist() == ["apple", "drill", "apple", "plum"]
     assert {"x", "y", "X_given"} <= set(written)
+    assert written["price"].sum() == 11.5 and written["code"][0] == "007"
     neighbors = written["neighbors"][2]
     assert neighbors["ids"].tolist() == [3, 1]
     assert neighbors["distances"][0] == pytest.approx(1 - model.similarity("apple", "plum"), abs=1e-5)
@@ -131,7 +133,7 @@ def test_numbers_as_a_file_spells_them_color_by_their_order_and_repeats_by_their
     places = pd.DataFrame({"cluster": [0] * 3, "neighbors_kept": 1.0})
     table = pd.DataFrame(
         {
-            "cost": ["$1,200.25", "$30", "--", "$50"],
+            "cost": ["$1,200.25", "$30", "on request", "$50"],
             "seen": ["4,840", "1", "2", "1"],
             "click": [1, 1, 0, 0],
             "brand": ["b", "a", "", "a"],

@@ -52,9 +52,11 @@ def _numbers(cells: pd.Series) -> pd.Series | None:
         return None
     if pd.api.types.is_numeric_dtype(cells):
         return cells.astype(float).replace([np.inf, -np.inf], np.nan)
-    if not cells.astype(str).str.contains(r"\d").any():  # `yes` and `no` read better as categories
-        return None
     filled = cells[~gaps(cells)].astype(str)
+    has_digit = filled.str.contains(r"\d")
+    if has_digit.sum() <= len(filled) / 2:  # `yes` and `no` read better as categories
+        return None
+    filled = filled[has_digit]  # A cell such as `#DIV/0!` or `on request` has no value.
     for read in (amounts, partial(numbers, whole=True)):  # Only as a count does `4,840` have one meaning.
         with suppress(LabError), warnings.catch_warnings(action="ignore", category=LabWarning):
             return pd.Series(read(filled, ""), filled.index).reindex(cells.index)

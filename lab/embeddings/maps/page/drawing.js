@@ -4,7 +4,7 @@ const canvas = byId("map");
 const pen = canvas.getContext("2d");
 const camera = {x: 0, y: 0, zoom: 1};  // the place in the middle of a pane, and its enlargement
 const MOST_ZOOM = 400;
-const MOST_STRETCH = 1.7;  // of one axis, to fill a pane
+const MOST_STRETCH = 2;  // of one axis, to fill a pane
 const PANE_TITLE = 56;  // pixels
 let panes = [];
 let theme = {};
@@ -224,11 +224,12 @@ function drawLabels(pane, visible, radius, isDimmed) {
       const style = {size: pane.model ? 12 : 15, weight: pane.model ? 600 : 700, color, margin: 5};
       const [top, bottom] = [screenY(pane, cluster.top), screenY(pane, cluster.bottom)];
       const lines = wordsIn(cluster).slice(0, pane.model ? 1 : 2);
-      if (bottom - top > 45) named(cluster, lines, style);
-      else drawLabel(pane, lines, screenX(pane, cluster.x), (top + bottom) / 2, style, (bottom - top) / 2 + 6);  // It would hide its points.
+      const wouldHideIt = bottom - top < 45 && points.length < 3000;  // A small map has room beside a cluster.
+      if (!wouldHideIt) named(cluster, lines, style);
+      else drawLabel(pane, lines, screenX(pane, cluster.x), (top + bottom) / 2, style, (bottom - top) / 2 + 6);
     }
   }
-  if (camera.zoom >= 1.5 && visible.length > 600) {
+  if (camera.zoom >= 1.5 && visible.length > 600 && !pane.model) {
     const style = {size: 13, weight: 650, color: isDimmed ? theme.faint : theme.ink, margin: 7};
     for (const topic of data.topics) named(topic, [wordsIn(topic).join(", ")], style);
   }
