@@ -2,7 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from driving import charts, finish_task, open_page, press, traces
+from driving import charts, finish_task, open_page, press, text_of, traces
 
 import lab
 from lab.dashboard import uploads
@@ -53,7 +53,7 @@ def test_neighbors_are_the_models_own_and_the_address_holds_the_word(saved_runs,
     assert [table.value["word"].tolist() for table in app.dataframe] == [
         lab.load(demo_run(name)).neighbors("watter")["word"].tolist() for name in ("subword", "moe", "retrofit")
     ]
-    assert any("no n-grams" in caption.value for caption in app.caption)  # skipgram's column
+    assert "no n-grams" in text_of(app.caption)  # skipgram's column
     assert "Watter" in app.query_params["word"]
 
 
