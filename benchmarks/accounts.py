@@ -121,7 +121,7 @@ def _queries(rows: int, rng: random.Random) -> pd.DataFrame:
         typo = ""
         word = rng.choice(query.split())
         if rng.random() < 0.06 and len(word) > 4 and intent != "foreign":
-            typo = rng.choice(real_typos[word]) if word in real_typos else _slip(word, rng)
+            typo = rng.choice(real_typos[word]) if word in real_typos else slip(word, rng)
             query = query.replace(word, typo)
         campaign, keyword = "Search - Products", product if product in names[:2] else names[0]
         if intent == "brand":
@@ -135,7 +135,7 @@ def _queries(rows: int, rng: random.Random) -> pd.DataFrame:
     return pd.DataFrame(found.values(), columns=columns)
 
 
-def _slip(word: str, rng: random.Random) -> str:
+def slip(word: str, rng: random.Random) -> str:
     at = rng.randrange(1, len(word) - 1)
     before, letter, after = word[:at], word[at], word[at + 1 :]
     return rng.choice([before + after, before + letter * 2 + after, before + after[0] + letter + after[1:]])

@@ -4,8 +4,9 @@
 
 speed     `lab ctr terms` on the report of accounts.py, in a fresh process, once the everyday vectors exist.
 chance    Accounts in which no word matters. Any finding is false.
-waste     Accounts with six wasteful intents, which convert at 15% of the usual rate or less. Each way to choose
-          negative keywords is scored by the spend that they would block, of those intents and of ordinary queries.
+waste     The accounts of accounts.py and regional_account.py, whose wasteful intents convert at 15% of the usual rate
+          or less. Each list of negative keywords is scored by the spend that it would block, of those intents and of
+          ordinary queries: in the report that it was made from, and in a second one that stands for the next period.
           The rival is the usual rule of thumb: every word and phrase without a conversion that cost three conversions.
 variants  Home Depot's real queries, with the answers of judged_queries.py. It needs the dataset `home-depot`.
 """
@@ -14,14 +15,16 @@ import sys
 import tempfile
 import warnings
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from common import LAB, measure, print_machine, print_markdown
 
 ROWS = 10_000
-SEEDS = range(100, 110)  # the review's thresholds were chosen on others
-NULL_SEEDS = range(100, 120)
+SEEDS = range(200, 210)  # the review's thresholds were chosen on seeds 0 to 3
+NEXT_PERIOD = 1_000  # added to a seed
+LISTED = {"jobs", "diy", "free"}  # the planted waste that the review has lists of words for
 RULE = "rule of thumb"
 
 
@@ -41,22 +44,40 @@ def speed() -> None:
 
 
 def _terms_of(account: pd.DataFrame) -> pd.Series:
-    """Each row's words and phrases, one a line."""
-    from lab.readers.text.tokens import tokenize
-    from lab.review.words.groups import phrases_in
+    """Each row's words, its phrases and its [whole query], one a line. A negative blocks the rows that have it."""
 
-    return account["Search term"].map(lambda query: list({*tokenize(query), *phrases_in(query)})).explode()
+    def terms(query: str) -> list[str]:
+        words = query.split()
+        runs = {" ".join(words[start : start + n]) for n in (1, 2, 3) for start in range(len(words))}
+        return [*runs, f"[{query}]"]
+
+    return account["Search term"].map(terms).explode()
 
 
 def _by_rule(account: pd.DataFrame) -> set[str]:
     terms = _terms_of(account)
+    terms = terms[~terms.str.startswith("[")]
     sums = account.loc[terms.index, ["Cost", "Conversions"]].groupby(terms.to_numpy()).sum()
     cost_per_conversion = account["Cost"].sum() / account["Conversions"].sum()
     return set(sums.index[(sums["Conversions"] == 0) & (sums["Cost"] >= 3 * cost_per_conversion)])
 
 
-def _negatives_of(candidates: pd.DataFrame) -> set[str]:
-    return {negative for own in candidates["negatives"] for negative in own.split(", ")}
+def _recommended(review: Any) -> set[str]:
+    rows = review.negatives.query("recommended")
+    return set(rows["keyword"].mask(rows["criterion_type"] == "Negative exact", "[" + rows["keyword"] + "]"))
+
+
+def _spends(account: pd.DataFrame, intents: dict) -> pd.DataFrame:
+    """Each row's cost, under the kinds of spend that it is of. What is excluded already does not count."""
+    factors = account["intent"].map({name: intent.factor for name, intent in intents.items()})
+    is_waste = factors <= 0.15
+    kinds = {"waste": is_waste, "unlisted": is_waste & ~account["intent"].isin(LISTED), "ordinary": factors >= 1}
+    return pd.DataFrame(kinds).mul(account["Cost"] * (account["Added/Excluded"] != "Excluded"), axis=0)
+
+
+def _blocked(negatives: set[str], terms: pd.Series, spends: pd.DataFrame) -> pd.Series:
+    """The percentage of each kind of spend."""
+    return 100 * spends[terms.isin(negatives).groupby(level=0).any()].sum() / spends.sum()
 
 
 def _with_interval(values: pd.Series, form: str) -> str:
@@ -72,12 +93,13 @@ def chance() -> None:
     import lab
 
     found = []
-    for seed in NULL_SEEDS:
+    for seed in SEEDS:
         account = made_up_account(ROWS, seed, differences=False)
         review = lab.review_ctr_terms(account)
         evidence = review.candidates_to("exclude")["evidence"]
         found.append(
             {
+                "recommended negatives": len(_recommended(review)),
                 "clear candidates to exclude": (evidence == "clear").sum(),
                 "clear rows in any table": sum(
                     (table["evidence"] == "clear").sum() for table in review.tables.values()
@@ -91,38 +113,36 @@ def chance() -> None:
 
 
 def waste() -> None:
-    from accounts import INTENTS, made_up_account
+    import accounts
+    import regional_account
 
     import lab
 
-    scores, first = [], []
-    for seed in SEEDS:
-        account = made_up_account(ROWS, seed)
-        factors = account["intent"].map({name: intent.factor for name, intent in INTENTS.items()})
-        spends = {"waste": account["Cost"] * (factors <= 0.15), "ordinary": account["Cost"] * (factors >= 1)}
-        negatives = {RULE: _by_rule(account)}
-        for name, vectors in (("without vectors", False), ("review", None)):
-            candidates = lab.review_ctr_terms(account, vectors=vectors).candidates_to("exclude")
-            negatives[f"{name}, clear"] = _negatives_of(candidates.query("evidence == 'clear'"))
-            negatives[f"{name}, all"] = _negatives_of(candidates)
+    shapes = {
+        "Twenty products": (accounts.made_up_account, accounts.INTENTS),
+        "One product in five regions": (regional_account.regional_account, regional_account.INTENTS),
+    }
+    for shape, (make, intents) in shapes.items():
+        scores = {}
+        for seed in SEEDS:
+            account, later = make(ROWS, seed), make(ROWS, seed + NEXT_PERIOD)
+            lists = {RULE: _by_rule(account), "recommended": _recommended(lab.review_ctr_terms(account))}
+            for period, report in (("this report", account), ("the next", later)):
+                terms, spends = _terms_of(report), _spends(report, intents)
+                for name, chosen in lists.items():
+                    scores[period, name, seed] = {"rows": len(chosen), **_blocked(chosen, terms, spends)}
 
-        terms = _terms_of(account)
-        for name, chosen in negatives.items():
-            is_blocked = terms.isin(chosen).groupby(level=0).any()
-            shares = {kind: 100 * spend[is_blocked].sum() / spend.sum() for kind, spend in spends.items()}
-            scores.append({"way": name, "seed": seed, **shares})
-        first_negatives = _negatives_of(candidates.loc[[0]])
-        is_blocked = terms.isin(first_negatives).groupby(level=0).any()
-        first.append(INTENTS[account[is_blocked].groupby("intent")["Cost"].sum().idxmax()].factor < 1)
-
-    table = pd.DataFrame(scores).set_index(["way", "seed"])
-    rows = []
-    for name in negatives:
-        own = table.loc[name]
-        lead = "" if name == RULE else _with_interval(own["waste"] - table.loc[RULE, "waste"], "+.1f")
-        rows.append((name, _with_interval(own["waste"], ".1f"), lead, f"{own['ordinary'].mean():.2f}"))
-    print_markdown(["Negatives", "Wasteful spend blocked, %", "Over the rule", "Ordinary spend blocked, %"], rows)
-    print(f"The first candidate is a planted intent in {sum(first)} of {len(first)} accounts.\n")
+        table = pd.DataFrame(scores).T
+        rows = []
+        for (period, name), own in table.groupby(level=[0, 1], sort=False):
+            lead = own.droplevel([0, 1]) - table.xs((period, RULE))
+            cells = [period, name, f"{own['rows'].mean():.0f}", f"{own['unlisted'].mean():.0f}"]
+            for kind, digits in (("waste", 0), ("ordinary", 2)):
+                cells.append(f"{own[kind].mean():.{digits}f}")
+                cells.append("" if name == RULE else _with_interval(lead[kind], f"+.{digits}f"))
+            rows.append(cells)
+        kinds = ["Unlisted waste, %", "All waste, %", "Over the rule", "Ordinary spend, %", "Over the rule"]
+        print_markdown([shape, "Negatives", "Rows", *kinds], rows)
 
 
 def variants() -> None:

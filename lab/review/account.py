@@ -9,10 +9,13 @@ import pandas as pd
 from lab.ctr.evaluation.compare import check_size
 from lab.ctr.logs.click_table import ClickTable
 from lab.ctr.logs.column_names import CATEGORIES
+from lab.errors import LabError
 from lab.readers.tables.cells import currency
+from lab.readers.tables.platform_reports import platform_of
 from lab.review.expectations import expected_clicks
 
-AMOUNTS = ("cost", "conversions")
+VALUE = "conversion_value"
+AMOUNTS = ("cost", "conversions", VALUE)
 ADDED, EXCLUDED = "added", "excluded"
 _MOST_AD_GROUPS = 2_000
 # How `Added/Excluded` starts in the platforms' main languages. Any other value, such as `None`, means neither.
@@ -31,6 +34,7 @@ class Account:
     of_ads: bool  # the log has no queries, and its ads stand in the column `query`
     simulated: bool
     knows_keywords: bool  # it has the column `Added/Excluded`
+    platform: str  # whose report it is, or nothing if its columns do not tell
 
     @property
     def sums(self) -> list[str]:
@@ -44,7 +48,51 @@ class Account:
 
     @cached_property
     def has_money(self) -> bool:
-        return all(name in self.rows and self.rows[name].sum() > 0 for name in AMOUNTS)
+        return all(name in self.rows and self.rows[name].sum() > 0 for name in ("cost", "conversions"))
+
+    @cached_property
+    def has_value(self) -> bool:
+        return self.has_money and VALUE in self.rows
+
+    @cached_property
+    def values_differ(self) -> bool:
+        """Where every conversion is given one value, that says no more than their number does."""
+        if not self.has_value:
+            return False
+        conversions, values = self.queries["conversions"], self.queries[VALUE]
+        average = values.sum() / conversions.sum()
+        return bool((values - average * conversions).abs().sum() > 0.01 * values.sum())
+
+    @cached_property
+    def running_rows(self) -> pd.DataFrame:
+        return self.rows[self.rows["status"] != EXCLUDED]
+
+    @cached_property
+    def is_running(self) -> np.ndarray:
+        """[queries] Whether it is not excluded in some ad group."""
+        return self.statuses != EXCLUDED
+
+    @cached_property
+    def running_sizes(self) -> np.ndarray:
+        """[queries] As `sizes`, without the rows that are excluded already."""
+        sizes = self.running_rows.groupby("query")["cost" if self.has_money else "impressions"].sum()
+        return sizes.reindex(self.queries.index, fill_value=0).to_numpy(dtype=float).clip(min=0)
+
+    @cached_property
+    def excluded_terms(self) -> list[str]:
+        """The queries that are excluded in any ad group."""
+        return self.rows.loc[self.rows["status"] == EXCLUDED, "query"].unique().tolist()
+
+    @cached_property
+    def conversions(self) -> np.ndarray:
+        """[queries] All zero if the report has none."""
+        return self.queries.reindex(columns=["conversions"], fill_value=0)["conversions"].to_numpy(dtype=float)
+
+    @cached_property
+    def is_converting(self) -> np.ndarray:
+        """[queries] Whether any of its rows has a conversion, or the value of one."""
+        results = self.rows.reindex(columns=["conversions", VALUE], fill_value=0)
+        return (results > 0).any(axis=1).groupby(self.rows["query"]).any().to_numpy()
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -77,9 +125,14 @@ class Account:
 
 
 def read_account(table: ClickTable) -> Account:
-    amounts = {name: table.amounts(name) for name in AMOUNTS if table.has(name)}
-    covered = table.share_of_total()
-    log = table.log("position", *CATEGORIES).assign(**amounts)
+    """Its sums are the report's. A click can come after its impression's period, and a conversion after both."""
+    sign = _currency(table)
+    counts = table.counts().assign(**{name: table.amounts(name) for name in AMOUNTS if table.has(name)})
+    if VALUE in counts and counts[VALUE].sum() <= 0:
+        counts = counts.drop(columns=VALUE)
+    table = table.shown(counts.any(axis=1).to_numpy())
+    context = table.context(filter(table.has, ("position", *CATEGORIES)))
+    log = table.texts().join(counts).join(context)
     check_size(log, table.source)
 
     of_ads = bool(log["query"].eq("").all())
@@ -92,15 +145,33 @@ def read_account(table: ClickTable) -> Account:
         said = table.text("added_excluded").str.lower()
         for status, pattern in _STATUSES.items():
             rows.loc[said.str.match(pattern), "status"] = status
-    heading = table.raw.attrs.get("heading", [])
-    return Account(rows, heading, _currency(table), covered, of_ads, table.simulated, table.has("added_excluded"))
+    for name in filter(table.has, ("campaign", "ad_group")):
+        rows[f"{name}_as_typed"] = table.column(name).astype(str).fillna("").str.strip()  # the platform knows it so
+    return Account(
+        rows=rows,
+        heading=table.raw.attrs.get("heading", []),
+        currency=sign,
+        covered=table.share_of_total(),
+        of_ads=of_ads,
+        simulated=table.simulated,
+        knows_keywords=table.has("added_excluded"),
+        platform=platform_of(table.raw),
+    )
 
 
 def _currency(table: ClickTable) -> str:
-    """From the costs themselves, or from the column that Google and Microsoft add beside them."""
-    sign = currency(table.column("cost")) if table.has("cost") else ""
+    """From the costs themselves, or from the column that the platforms add beside them."""
+    if not table.has("cost"):
+        return ""
+    shapes = table.column("cost").astype(str).str.replace(r"\d", "0", regex=True).unique()  # such as $00.00
+    signs = {currency(pd.Series([shape])) for shape in shapes} - {""}
+    codes: set[str] = set()
     for name in filter(table.has, ("Currency code", "Currency")):
-        codes = table.text(name).str.extract("^([A-Z]{3})$")[0].dropna().unique()
-        if not sign and len(codes) == 1:
-            sign = codes[0]
-    return sign
+        codes.update(table.text(name).str.extract("^([A-Z]{3})$")[0].dropna().unique())
+    for found in (codes, signs):
+        if len(found) > 1:
+            raise LabError(
+                f"{table.source} has costs in {' and '.join(sorted(found))}, which cannot be added. "
+                "Review the rows of each currency as a file of their own."
+            )
+    return currency(table.column("cost")) or min(codes, default="")

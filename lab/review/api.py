@@ -18,7 +18,8 @@ from lab.embeddings.vectors import Vectors, from_run
 from lab.errors import LabError, warn
 from lab.readers.tables.writing import WRITABLE, write_table
 from lab.review.account import read_account
-from lab.review.output import page, workbook
+from lab.review.baselines import Goal
+from lab.review.output import editor, page, workbook
 from lab.review.review import Review, review_account
 from lab.review.words.concepts import Encode
 from lab.storage.outputs import check_output_file, replacing
@@ -34,30 +35,46 @@ def review_ctr_terms(
     *,
     min_impressions: int = 20,
     target_cpa: float | None = None,
+    target_roas: float | None = None,
+    upload: PathLike | None = None,
     vectors: Model | Literal[False] | None = None,
     columns: ColumnMap | None = None,
     date_format: str | None = None,
 ) -> Review:
-    """Review an account's search terms: `.candidates`, `.themes`, `.words`, `.variants`, `.phrases` and `.queries`.
+    """Review an account's search terms: `.negatives`, `.candidates`, `.themes`, `.words` and the other `.tables`.
 
     With cost and conversions, all is judged against the account's cost per conversion, or against `target_cpa`.
+    With their value too, it is judged against the account's return on spend, or against `target_roas`, such as 4.
     Without them, it is judged by clicks. `vectors` make the themes: the everyday ones by default, or with False none.
     `out` is a workbook (.xlsx), a web page (.html), or in another table format the words and variants alone.
+    `upload` is a .csv file for Google Ads Editor, with the recommended negatives and keywords.
     """
     check_range("min_impressions", min_impressions, 1, 10**12, whole=True)
     if target_cpa is not None:
         check_range("target_cpa", target_cpa, 0.01, 10**9)
+    if target_roas is not None:
+        check_range("target_roas", target_roas, 0.001, 10**4)
+        if target_cpa is not None:
+            raise LabError("Give --target-cpa or --target-roas, not both.")
+    if upload is not None:
+        _check_upload(as_path(upload), out, log)
     if out is not None:
         _check_out(as_path(out), log)
-    table = open_table(log, columns, date_format).shown()
+    table = open_table(log, columns, date_format)
     account = read_account(table)
     if target_cpa is not None and not account.has_money:
         raise LabError(f"--target-cpa needs a cost and conversions, and {table.source} lacks one of them.")
+    if target_roas is not None and not account.has_value:
+        raise LabError(
+            f"--target-roas needs a cost, conversions and their value, and {table.source} lacks one of them."
+        )
+    by_value = target_cpa is None and (account.values_differ or target_roas is not None)
+    goal = Goal(by_value, target_roas or target_cpa)
 
     word_vectors, encode = _chosen_vectors(vectors)
     if vectors is None and word_vectors is None:
         account = replace(account, heading=[*account.heading, WITHOUT_VECTORS])
-    review = review_account(account, log_name(log), word_vectors, encode, min_impressions, target_cpa)
+    review = review_account(account, log_name(log), word_vectors, encode, min_impressions, goal)
     if vectors is None and review.language != "en":
         warn(
             f"{table.source} is mostly not in English, which is all that the everyday vectors know. For better themes, "
@@ -65,6 +82,11 @@ def review_ctr_terms(
         )
     if out is not None:
         _write(review, as_path(out))
+    if upload is not None:
+        for caveat in editor.caveats(review):
+            warn(caveat)
+        with replacing(as_path(upload)) as draft:
+            draft.write_bytes(editor.render(review.placements[review.placements["recommended"]]))
     return review
 
 
@@ -96,6 +118,13 @@ def _check_out(path: Path, log: Table) -> None:
         check_outputs([path], log)
     else:
         raise LabError(f"The name {path} must end in one of .html, {', '.join(WRITABLE)}, which chooses the format.")
+
+
+def _check_upload(path: Path, out: PathLike | None, log: Table) -> None:
+    if path.suffix.lower() != ".csv":
+        raise LabError(f"Google Ads Editor reads CSV, so the name {path} must end in .csv.")
+    is_table = out is not None and as_path(out).suffix.lower() == ".csv"
+    check_outputs([path, out if is_table else None], log)
 
 
 def _write(review: Review, path: Path) -> None:

@@ -2,17 +2,19 @@
 
 With money, a query should get its cost over the *benchmark*, a cost per conversion. Without, it should get the clicks
 of `expectations`. Either way, a group of queries has a *ratio*: what it got over what it should have got.
+
+To judge by return on spend, value is counted in conversions of average worth: an order of twice the average is two.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import xlogy
 
-from lab.review.account import Account
+from lab.review.account import VALUE, Account
 from lab.review.expectations import USUAL_VARIANCE, variances
 
 PRIOR = 2  # conversions or clicks: the weight of what is usual, beside a group's own counts
@@ -29,6 +31,24 @@ class Baseline:
     usual: float = 1  # the account's own ratio, which differs from 1 under a target
     dispersion: float = 1  # variance over mean: conversions that come together are one piece of evidence
     ad_errors: sparse.csr_array | None = None  # [queries, ads] the standard error that each ad adds to `expected`
+    missed_target: float | None = None  # a cost per conversion that the whole account exceeds. It is no benchmark.
+    worth: float | None = None  # the value of an average conversion, if value is what is observed
+    counting: "Baseline | None" = None  # and then the baseline that counts the conversions themselves
+
+    def over(self, sums: pd.DataFrame) -> "Baseline":
+        """The same baseline for other rows than whole queries, such as a query in one campaign."""
+        if self.benchmark:
+            observed = sums[VALUE] / self.worth if self.worth else sums["conversions"]
+            expected = sums["cost"] / self.benchmark
+        else:
+            observed, expected = sums["clicks"], sums["expected"]
+        return replace(
+            self,
+            observed=observed.to_numpy(dtype=float).clip(min=0),
+            expected=expected.to_numpy(dtype=float).clip(min=0),
+            ad_errors=None,
+            counting=self.counting and self.counting.over(sums),
+        )
 
     def excess(self, members: sparse.csr_array) -> np.ndarray:
         """[groups] The relative variance of a group's true count around the expected one, if it has no effect."""
@@ -98,21 +118,46 @@ def click_baseline(account: Account) -> Baseline:
     return Baseline(clicks, expected, noise.query, ad_errors=ad_errors)
 
 
-def money_baseline(
-    account: Account, ordinary: np.ndarray, alike: np.ndarray | None = None, target: float | None = None
-) -> Baseline:
-    """The `ordinary` queries, a mask, set the account's cost per conversion. That or a `target` is the benchmark.
+@dataclass(frozen=True)
+class Goal:
+    """What an account with money is judged by."""
+
+    by_value: bool = False
+    target: float | None = None  # a return on spend if `by_value`, and else a cost per conversion
+
+
+def money_baseline(account: Account, goal: Goal, ordinary: np.ndarray, alike: np.ndarray | None = None) -> Baseline:
+    """The `ordinary` queries, a mask, set the account's cost per conversion. That or a target is the benchmark.
 
     Chance is measured on the queries that are `alike`. A wasteful theme among them would pass for noise.
+    A target that the account misses is no benchmark: beside it, the commonest word would be the worst.
     """
     cost = account.sizes
-    conversions = account.queries["conversions"].to_numpy(dtype=float).clip(min=0)
-    own = float(cost[ordinary].sum() / conversions[ordinary].sum())
-    if alike is None or cost[alike].sum() < cost.sum() / 4 or not conversions[alike].any():
+    conversions = observed = account.conversions.clip(min=0)
+    worth, counting, target = None, None, goal.target
+    if goal.by_value:
+        values = account.queries[VALUE].to_numpy(dtype=float).clip(min=0)
+        worth = float(values[ordinary].sum() / max(conversions[ordinary].sum(), 1))
+        observed = values / worth
+        counting = money_baseline(account, Goal(), ordinary | ~conversions[ordinary].any(), alike)
+        target = worth / target if target else None
+
+    own = float(cost[ordinary].sum() / observed[ordinary].sum())
+    if alike is None or cost[alike].sum() < cost.sum() / 4 or not observed[alike].any():
         alike = ordinary
-    dispersion, variance = _noise(conversions[alike], cost[alike] * conversions[alike].sum() / cost[alike].sum())
-    benchmark = target or own
-    return Baseline(conversions, cost / benchmark, variance, benchmark, benchmark / own, max(1, dispersion))
+    dispersion, variance = _noise(observed[alike], cost[alike] * observed[alike].sum() / cost[alike].sum())
+    benchmark = max(target or own, own)
+    return Baseline(
+        observed=observed,
+        expected=cost / benchmark,
+        query_variance=variance,
+        benchmark=benchmark,
+        usual=benchmark / own,
+        dispersion=max(1, dispersion),
+        missed_target=target if target and target < own else None,
+        worth=worth,
+        counting=counting,
+    )
 
 
 def _noise(observed: np.ndarray, expected: np.ndarray) -> tuple[float, float]:

@@ -23,7 +23,7 @@ def _evidence(expected: pd.Series) -> pd.Series:
 
 def expected_clicks(log: pd.DataFrame, source: str) -> np.ndarray:
     """From the baseline without text, with a weight for each ad as well, trained on other queries only."""
-    log = log.drop(columns="time", errors="ignore")
+    log = log.assign(clicks=log["clicks"].clip(upper=log["impressions"]))
     folds = query_folds(log, FOLDS)
     rates = np.empty(len(log))
     for fold in np.unique(folds):
@@ -50,6 +50,7 @@ class Variances:
 
 def variances(cells: pd.DataFrame) -> Variances:
     """By the method of moments. `cells` has a row for each `query` and `title`, with its counts and `expected`."""
+    cells = cells[cells["impressions"] > 0]
     queries = cells.groupby("query")[["impressions", "clicks", "expected"]].sum()
     worth = _evidence(queries["expected"])
     by_chance = queries["expected"] * (1 - queries["expected"] / queries["impressions"])  # the binomial variance

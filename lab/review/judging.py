@@ -6,10 +6,10 @@ Among thousands of groups some stand out by luck. So the evidence is *clear* onl
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import sparse, stats
 
 from lab.metrics.ratios import ratio_intervals, ratio_p_values
-from lab.review.account import Account
+from lab.review.account import AMOUNTS
 from lab.review.baselines import Baseline
 from lab.review.words.groups import Groups
 
@@ -30,12 +30,12 @@ def judge(
     Only groups that expect at least `least` are tested, which spares the rest of the table their false discoveries.
     `others` counts the tests that were made to choose these groups.
     """
-    observed = groups.members @ baseline.observed
-    expected = groups.members @ baseline.expected
-    excess = baseline.excess(groups.members)
-    counts = observed / baseline.dispersion
+    table = _ratios(groups, baseline, prior)
+    if baseline.counting:
+        table = table.join(_ratios(groups, baseline.counting).add_prefix("counted_"))
+    expected, excess = table["expected"].to_numpy(), table["excess"].to_numpy()
+    counts = table["observed"].to_numpy() / baseline.dispersion
     means = expected.clip(min=1e-9) / baseline.dispersion
-    low, high = ratio_intervals(counts, means, excess)
 
     is_tested = means >= least
     is_telling = (is_tested | (counts >= ENOUGH)) & (expected > 0)
@@ -43,16 +43,25 @@ def judge(
     p[is_telling] = ratio_p_values(counts[is_telling], means[is_telling], excess[is_telling])
     is_clear = np.zeros(len(groups), dtype=bool)
     is_clear[is_tested] = discoveries(p[is_tested], others)
+    return table.assign(tested=is_tested, evidence=np.select([is_clear, p < 0.1], [CLEAR, LOOK], ""))
+
+
+def _ratios(groups: Groups, baseline: Baseline, prior: np.ndarray | None = None) -> pd.DataFrame:
+    observed = groups.members @ baseline.observed
+    expected = groups.members @ baseline.expected
+    excess = baseline.excess(groups.members)
+    counts = observed / baseline.dispersion
+    means = expected.clip(min=1e-9) / baseline.dispersion
+    low, high = ratio_intervals(counts, means, excess)
     return pd.DataFrame(
         {
             "observed": observed,
             "expected": expected,
+            "excess": excess,
             "ratio": counts / means,
             "low": low,
             "high": high,
             "shrunk": baseline.shrunk(observed, expected, prior),
-            "tested": is_tested,
-            "evidence": np.select([is_clear, p < 0.1], [CLEAR, LOOK], ""),
         }
     )
 
@@ -83,39 +92,61 @@ def prior_from_themes(groups: Groups, themes: Groups, baseline: Baseline) -> np.
     return np.where(weights > 0, weighted / weights.clip(min=1e-300), baseline.usual)
 
 
-def sums_of(groups: Groups, account: Account) -> pd.DataFrame:
-    sums = pd.DataFrame(groups.members @ account.queries.to_numpy(dtype=float), columns=account.sums)
+def sums_of(groups: Groups, queries: pd.DataFrame) -> pd.DataFrame:
+    """`queries` holds the numbers of each, as `Account.queries` does."""
+    sums = pd.DataFrame(groups.members @ queries.to_numpy(dtype=float), columns=queries.columns)
     sums.insert(0, "queries", groups.counts.to_numpy())
     return sums.astype({"queries": int, "impressions": int, "clicks": int})
 
 
 def results_of(judged: pd.DataFrame, baseline: Baseline) -> pd.DataFrame:
     """`judge`'s ratios as an analyst reads them: in money, or else in clicks."""
-    lacking = judged["expected"] * (1 - judged["shrunk"])
     if baseline.benchmark:
-        benchmark = np.where(judged["expected"] > 0, baseline.benchmark, np.nan)  # what cost nothing has no interval
-        columns = {
-            "cost_per_conversion": (benchmark / judged["ratio"]).where(judged["observed"] > 0),
-            "cost_per_conversion_low": benchmark / judged["high"],
-            "cost_per_conversion_high": benchmark / judged["low"],
-            "estimated_cost_per_conversion": baseline.benchmark / judged["shrunk"],
-            "excess_cost": baseline.benchmark * lacking,
-        }
+        counted = judged.filter(like="counted_").rename(columns=lambda name: name.removeprefix("counted_"))
+        columns = _costs(counted, baseline.counting) if baseline.counting else _costs(judged, baseline)
+        justified = judged["shrunk"] * (baseline.missed_target or baseline.benchmark)  # for each expected conversion
+        columns["excess_cost"] = judged["expected"] * (baseline.benchmark - justified)
+        if baseline.worth:
+            usual = np.where(judged["expected"] > 0, baseline.worth / baseline.benchmark, np.nan)
+            names = {"roas": "ratio", "roas_low": "low", "roas_high": "high", "estimated_roas": "shrunk"}
+            columns |= {name: usual * judged[ratio] for name, ratio in names.items()}
         result = np.where(judged["ratio"] < 1, COSTS_MORE, COSTS_LESS)
     else:
         columns = {name: judged[name] for name in ("ratio", "low", "high")}
-        columns |= {"estimated_ratio": judged["shrunk"], "missed_clicks": lacking}
+        columns |= {"estimated_ratio": judged["shrunk"], "missed_clicks": judged["expected"] * (1 - judged["shrunk"])}
         result = np.where(judged["ratio"] < 1, FEWER_CLICKS, MORE_CLICKS)
     columns |= {"result": np.where(judged["evidence"] != "", result, ""), "evidence": judged["evidence"]}
     return pd.DataFrame(columns)
 
 
-def table_of(groups: Groups, judged: pd.DataFrame, account: Account, baseline: Baseline) -> pd.DataFrame:
+def _costs(judged: pd.DataFrame, baseline: Baseline) -> dict[str, pd.Series]:
+    benchmark = np.where(judged["expected"] > 0, baseline.benchmark or 0, np.nan)  # what cost nothing has no interval
+    return {
+        "cost_per_conversion": (benchmark / judged["ratio"]).where(judged["observed"] > 0),
+        "cost_per_conversion_low": benchmark / judged["high"],
+        "cost_per_conversion_high": benchmark / judged["low"],
+        "estimated_cost_per_conversion": baseline.benchmark / judged["shrunk"],
+    }
+
+
+def table_of(groups: Groups, judged: pd.DataFrame, queries: pd.DataFrame, baseline: Baseline) -> pd.DataFrame:
     """The sums and the results side by side."""
-    sums = sums_of(groups, account)
+    sums = sums_of(groups, queries)
     if baseline.benchmark:
-        sums = sums[["queries", "impressions", "clicks", "cost", "conversions"]]
+        sums = sums.filter(["queries", "impressions", "clicks", *AMOUNTS])
     return sums.join(results_of(judged.reset_index(drop=True), baseline))
+
+
+def breakdown(rows: pd.DataFrame, key: str, sums: list[str], baseline: Baseline) -> pd.DataFrame:
+    """A row of results for each value in the column `key` of an account's rows, such as each campaign."""
+    cells = rows.groupby([key, "query"])[sums].sum()
+    numbers, names = pd.factorize(cells.index.get_level_values(key))
+    places = (numbers, np.arange(len(cells)))
+    groups = Groups(names, sparse.csr_array((np.ones(len(cells)), places), shape=(len(names), len(cells))))
+    of_cells = baseline.over(cells)
+    table = table_of(groups, judge(groups, of_cells), cells, of_cells)
+    table.insert(0, key, names)
+    return table
 
 
 def stake_column(baseline: Baseline) -> str:

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from lab.metrics.ratios import ratios
-from lab.review.account import Account
+from lab.review.account import VALUE, Account
 from lab.review.baselines import Baseline
-from lab.review.judging import ENOUGH, discoveries, judge, prior_from_themes, results_of, sums_of
+from lab.review.judging import ENOUGH, discoveries, judge, prior_from_themes, results_of, sums_of, table_of
 from lab.review.themes import Themes
 from lab.review.words.groups import Groups, by_value
 
@@ -32,6 +32,10 @@ class Judge:
     def __call__(self, groups: Groups, least: float = ENOUGH) -> pd.DataFrame:
         """As `judge`. A group with little to show is shrunk toward the rest of its themes."""
         return judge(groups, self.leading, prior_from_themes(groups, self.themes.groups, self.leading), least)
+
+    def table(self, groups: Groups, judged: pd.DataFrame | None = None) -> pd.DataFrame:
+        """The groups' sums and results."""
+        return table_of(groups, self(groups) if judged is None else judged, self.account.queries, self.leading)
 
     def frequent(self, groups: Groups) -> Groups:
         impressions = groups.members @ self.account.queries["impressions"].to_numpy()
@@ -67,8 +71,10 @@ def telling_phrases(phrases: Groups, judge: Judge) -> Groups:
 
 def term_table(terms: Groups, judge: Judge) -> pd.DataFrame:
     """Those whose clicks are to review come first, then the others by the clicks at stake."""
-    table = sums_of(terms, judge.account)
+    table = sums_of(terms, judge.account.queries)
     table.insert(0, "term", terms.names.astype(str))
+    values = table.filter([VALUE])  # it goes last, so that the columns before it keep their places
+    table = table.drop(columns=values.columns)
     clicks = table["clicks"].to_numpy(dtype=float)
     expected = table["expected"].to_numpy()
     found = ratios(clicks, expected, judge.clicks.excess(terms.members))
@@ -78,5 +84,6 @@ def term_table(terms: Groups, judge: Judge) -> pd.DataFrame:
 
     results = results_of(judge(terms), judge.leading)
     table = table.join(results.drop(columns=table.columns, errors="ignore")).assign(examples=judge.examples(terms))
+    table = table.join(values)
     order = np.lexsort((-np.abs(clicks - expected).round(9), ~flagged))
     return table.iloc[order].reset_index(drop=True)

@@ -10,6 +10,9 @@ in this order, each from those that are left:
 
 A query with none of these joins the theme whose center is nearest to its vector. The first step looks at the results,
 so the themes' false discovery rate counts every concept that it tested.
+
+The words that most queries share, such as the product's name, are in no concept. Queries of those words alone are a
+theme. Last, a theme with over a quarter of the spend is split by its queries' other words.
 """
 
 from collections import Counter
@@ -27,9 +30,11 @@ from lab.review.words.groups import Groups, incidence, phrases_in
 from lab.review.words.languages import NAMES
 from lab.spelling.language import frequencies
 
-OTHER = "(other queries)"
+OTHER, TINY = "(other queries)", "(small themes)"
+LARGEST = 0.25  # a theme's share of the spend
 SMALLEST = 0.005  # a topic's share of the account, in the mean of its queries and its spend
 WIDEST = 0.06  # a wider concept is split, until its words are synonyms
+PIECE = 0.04  # of the spend: what is split off a theme that is too large, at least
 FEWEST_QUERIES = 3
 MOST_STANDING_OUT = 25  # themes of each kind in the first step
 NAME_PARTS = 3
@@ -74,8 +79,15 @@ def standing_out(concepts: Concepts, baseline: Baseline) -> np.ndarray:
 
 
 def find_themes(
-    account: Account, embeddings: WordEmbeddings, concepts: Concepts, baseline: Baseline, language: str
+    account: Account,
+    every_word: WordEmbeddings,
+    shared: list[str],
+    concepts: Concepts,
+    baseline: Baseline,
+    language: str,
 ) -> Themes:
+    """`concepts` are made of all but the `shared` words."""
+    embeddings = every_word.without(shared)
     of_query = np.full(len(account.queries), -1)
     chosen: list[int] = []  # each theme's concept
 
@@ -94,7 +106,8 @@ def find_themes(
     first_ordinary = len(chosen)
 
     shares = (1 / len(of_query) + account.sizes / account.sizes.sum()) / 2  # [queries]
-    for concept in [*concepts.languages, *_topics_then_modifiers(account, embeddings, concepts, shares)]:
+    widest = LARGEST if shared else WIDEST  # without products to tell apart, all places are one theme
+    for concept in [*concepts.languages, *_topics_then_modifiers(account, embeddings, concepts, shares, widest)]:
         held = concepts.groups.queries_of(concept)
         queries = held[of_query[held] < 0]
         is_enough = shares[queries].sum() >= SMALLEST or concept in concepts.languages
@@ -102,7 +115,6 @@ def find_themes(
             take(concept, queries)
 
     _join_nearest(of_query, np.arange(first_ordinary, len(chosen)), embeddings)
-    of_query[of_query < 0] = len(chosen)
     members = _members(of_query)
     in_theme = members @ embeddings.words.members.T  # [themes, words] queries
     words = [_present(concepts.words[concept], in_theme[[theme]], embeddings) for theme, concept in enumerate(chosen)]
@@ -111,10 +123,86 @@ def find_themes(
         texts = account.queries.index[of_query == theme]
         name = _name(words[theme], texts[:: 1 + len(texts) // _SAMPLE], embeddings, language)
         names.append(f"in {NAMES[concepts.languages[concept]]}: {name}" if concept in concepts.languages else name)
-    if members.shape[0] > len(chosen):
-        names.append(OTHER)
-        words.append([])
-    return Themes(Groups(_distinct(names), members), words, of_query, int(judged["tested"].sum()))
+
+    is_bare = (embeddings.words.members.sum(axis=0) == 0) & (every_word.words.members.sum(axis=0) > 0)
+    product = " ".join(every_word.words_in(account.queries.index[np.argmax(account.sizes * is_bare)]))
+    for name, is_in in ((f"{product} alone", is_bare), (OTHER, (of_query < 0) & ~is_bare)):
+        if is_in.any():
+            of_query[is_in] = len(names)
+            names.append(name)
+            words.append([])
+    _split_the_largest(of_query, names, words, account.sizes, every_word, shared)
+    return Themes(Groups(_distinct(names), _members(of_query)), words, of_query, int(judged["tested"].sum()))
+
+
+def _split_the_largest(
+    of_query: np.ndarray,
+    names: list[str],
+    words: list[list[str]],
+    sizes: np.ndarray,
+    embeddings: WordEmbeddings,
+    shared: list[str],
+) -> None:
+    """Each piece becomes a theme at the end of the lists."""
+    limit = LARGEST * sizes.sum()
+    theme = 0
+    while theme < len(names):
+        inside = np.flatnonzero(of_query == theme)
+        divisible = sizes[inside][sizes[inside] <= limit].sum()
+        piece, telling = _piece(inside, sizes, embeddings, shared) if divisible > limit else (inside[:0], [])
+        if not len(piece):
+            theme += 1
+            continue
+        of_query[piece] = len(names)
+        label = ", ".join(telling[:NAME_PARTS])
+        others = [word for word in words[theme] if word not in telling]
+        if others and set(telling) <= set(words[theme]):  # `guitar, violin` becomes `guitar` and `violin`
+            names[theme], words[theme] = ", ".join(others[:NAME_PARTS]), others
+            names.append(label)
+            words.append(telling)
+        else:  # `prices + curved` keeps the words that its results are about
+            names.append(label if names[theme] == OTHER else f"{names[theme]} + {label}")
+            words.append(words[theme])
+
+
+def _piece(
+    inside: np.ndarray, sizes: np.ndarray, embeddings: WordEmbeddings, shared: list[str]
+) -> tuple[np.ndarray, list[str]]:
+    """The queries with a theme's costliest word, and with as many of the nearest words as it takes; and those words."""
+    members = embeddings.words.members[:, inside]  # [words, the theme's queries]
+    spent = members @ sizes[inside]  # [words]
+    divides = (spent > 0) & (members.sum(axis=1) < len(inside))
+    is_telling = divides & ~embeddings.words.names.isin(shared) & (spent < 0.9 * sizes[inside].sum())
+    rows = np.flatnonzero(is_telling if is_telling.any() else divides)
+    if not len(rows):
+        return inside[:0], []
+    costliest = rows[spent[rows].argmax()]
+    is_in = np.zeros(len(inside), dtype=bool)
+    taken = []
+    for row in rows[np.argsort(-embeddings.matrix[rows] @ embeddings.matrix[costliest], kind="stable")]:
+        wider = is_in.copy()
+        wider[members.indices[members.indptr[row] : members.indptr[row + 1]]] = True
+        if wider.all() or sizes[inside[is_in]].sum() >= PIECE * sizes.sum():
+            break
+        is_in = wider
+        taken.append(row)
+    return inside[is_in], embeddings.words.names[sorted(taken, key=lambda row: -spent[row])].tolist()
+
+
+def folded(themes: Themes, sizes: np.ndarray, is_clear: np.ndarray) -> Themes:
+    """With the tiny themes as one, as other languages often are. One with a clear result keeps its row."""
+    shares = themes.groups.members @ sizes / sizes.sum()
+    tiny = np.flatnonzero((shares < SMALLEST) & ~is_clear)
+    tiny = tiny[shares[tiny].cumsum() <= LARGEST]
+    if len(tiny) < 2:
+        return themes
+    kept = np.setdiff1d(np.arange(len(shares)), tiny)
+    numbers = np.full(len(shares), len(kept))
+    numbers[kept] = np.arange(len(kept))
+    of_query = numbers[themes.of_query]
+    names = pd.Index([*themes.groups.names[kept], TINY])
+    words = [*(themes.words[theme] for theme in kept), [word for theme in tiny for word in themes.words[theme][:1]]]
+    return Themes(Groups(names, _members(of_query)), words, of_query, themes.tested)
 
 
 def _members(of_query: np.ndarray) -> sparse.csr_array:
@@ -125,11 +213,11 @@ def _members(of_query: np.ndarray) -> sparse.csr_array:
 
 
 def _topics_then_modifiers(
-    account: Account, embeddings: WordEmbeddings, concepts: Concepts, shares: np.ndarray
+    account: Account, embeddings: WordEmbeddings, concepts: Concepts, shares: np.ndarray, widest: float
 ) -> np.ndarray:
     """Concepts that share no word, in the order in which they take their queries. No result plays a part in it."""
     sizes = concepts.groups.members @ shares
-    is_coherent = concepts.closeness >= np.where(sizes <= WIDEST, embeddings.related, synonymous(embeddings))
+    is_coherent = concepts.closeness >= np.where(sizes <= widest, embeddings.related, synonymous(embeddings))
     is_widest = is_coherent & ~((concepts.parents >= 0) & is_coherent[concepts.parents])
     rows = np.flatnonzero(is_widest & (sizes >= SMALLEST))
     rows = rows[~np.isin(rows, list(concepts.languages))]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import lab
+from lab.review import account
 
 PRODUCTS = [("sofa", "couch"), ("rug", "carpet"), ("lamp", "light"), ("wardrobe", "closet"), ("mirror",), ("desk",)]
 WORK = ("jobs", "careers", "salary", "hiring", "vacancies", "apprenticeship")
@@ -40,6 +41,12 @@ STYLES = [
     "heavy",
     "plain",
 ]
+
+
+@pytest.fixture
+def known_click_rate(monkeypatch):
+    """The shop has one click rate. Learning that would take half of these tests' time, and test_terms.py covers it."""
+    monkeypatch.setattr(account, "expected_clicks", lambda log, _: 0.06 * log["impressions"].to_numpy())
 
 
 @pytest.fixture(scope="session")

@@ -6,19 +6,12 @@ import pytest
 from scipy import stats
 
 import lab
-from lab.review import account
 from lab.review import judging
 from lab.review.baselines import Baseline
 from lab.review.words.groups import groups_of
 
-pytestmark = pytest.mark.filterwarnings("ignore::lab.LabWarning")
+pytestmark = [pytest.mark.filterwarnings("ignore::lab.LabWarning"), pytest.mark.usefixtures("known_click_rate")]
 WORK = {"jobs", "careers", "salary", "hiring", "vacancies", "apprenticeship"}
-
-
-@pytest.fixture(autouse=True)
-def known_click_rate(monkeypatch):
-    """The shop has one click rate. Learning that would take half of these tests' time, and test_terms.py covers it."""
-    monkeypatch.setattr(account, "expected_clicks", lambda log, _: 0.06 * log["impressions"].to_numpy())
 
 
 def holding(log, *terms):
@@ -109,6 +102,7 @@ def test_what_is_excluded_already_is_no_candidate(shop, shop_vectors):
     log.loc[holding(log, *WORK).index, "Added/Excluded"] = "Excluded"
     review = lab.review_ctr_terms(log, vectors=shop_vectors)
     assert review.themes.loc[0, "evidence"] == "clear"
+    assert not WORK & set(review.negatives["keyword"])
     assert not WORK & set(", ".join(review.candidates["negatives"]).replace(",", "").split())
 
 
@@ -123,7 +117,8 @@ def test_converting_terms_that_are_no_keywords_get_the_ad_group_that_fits(shop, 
         ("corner mirror", "mirror", "None", 1, 1.0, 1),
     )
     to_add = lab.review_ctr_terms(log, vectors=shop_vectors).candidates.query("action == 'add'")
-    (found,) = to_add[to_add["term"].str.contains("corner")].itertuples()
+    found, once = to_add[to_add["term"].str.contains("corner")].itertuples()
+    assert (found.tier, once.tier, once.term) == (1, 2, "corner mirror")
     assert (found.term, found.ad_group, found.evidence) == ("corner couch", "sofa", "clear")
     assert found.now_in == "lamp (60 clicks, 18 conversions)"
 

@@ -39,6 +39,17 @@ def test_an_account_in_another_language_has_its_own_typos_and_is_told_of_better_
     assert review.variants[["term", "variants"]].to_numpy().tolist() == [["matratze", "matrazte"]]
 
 
+def test_a_company_and_a_compound_are_no_variants():
+    firms = ["blendr kettle", "blendr toaster", "blendr kettle parts", "kettel ltd", "buy blener"]
+    review = lab.review_ctr_terms(log_of(["blender", "kettle", "toaster"], firms), vectors=False)
+    assert review.variants["variants"].tolist() == ["blener"]
+    queries = [
+        f"{word} {more}" for word in ("haustür", "holzfenster") for more in ("kaufen", "preis", "günstig", "weiß")
+    ]
+    log = pd.DataFrame({"query": [*queries, "stahlfenster kaufen", "dachfenster"], "impressions": 200, "clicks": 10})
+    assert lab.review_ctr_terms(log, vectors=False).variants.empty
+
+
 def test_phrases_are_runs_of_two_and_three_words(shop_vectors):
     assert phrases_in("Men’s t-shirt, 'XL'") == ["men's t", "t shirt", "shirt xl", "men's t shirt", "t shirt xl"]
     log = log_of(["drum kit", "guitar", "violin"], ["kit drum", "drum kit drum kit"])

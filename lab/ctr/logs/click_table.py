@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +12,7 @@ import pandas as pd
 
 from lab.ctr.logs.column_names import CATEGORIES, SIDES
 from lab.ctr.logs.studies import read_sessions
-from lab.errors import LabError, LabWarning, warn
+from lab.errors import LabError, warn
 from lab.readers.files import table_checksum
 from lab.readers.row_counts import log_row_counts
 from lab.readers.tables import platform_reports
@@ -29,7 +28,8 @@ CONTEXT = ("position", "time", "session", "dwell", "test", *CATEGORIES)
 COLUMNS = (
     *TEXT,
     *("click", "clicks", "impressions", "position", "time", "session", "dwell", "ad_id", "advertiser"),
-    *("campaign", "ad_group", "keyword", "match_type", "added_excluded", "cost", "conversions", "true_ctr", "test"),
+    *("campaign", "ad_group", "keyword", "match_type", "added_excluded", "cost", "conversions", "conversion_value"),
+    *("true_ctr", "test"),
 )
 Table: TypeAlias = PathLike | pd.DataFrame
 ColumnMap = Mapping[str, str | Sequence[str] | None]  # None switches a column off
@@ -142,8 +142,8 @@ class ClickTable:
         """Money, conversions or seconds. A currency's sign is dropped, and a gap is 0."""
         return amounts(self.column(name), self.source)
 
-    def outcomes(self) -> pd.DataFrame:
-        """`clicks` and `impressions` for every row."""
+    def counts(self) -> pd.DataFrame:
+        """`clicks` and `impressions` for every row, as the table has them."""
         if self.has("impressions") and (self.has("clicks") or self.has("click")):
             clicks = numbers(self.column("clicks" if self.has("clicks") else "click"), self.source, whole=True)
             impressions = numbers(self.column("impressions"), self.source, whole=True)
@@ -159,14 +159,19 @@ class ClickTable:
                 )
         if not impressions.any():
             raise LabError(f"{self.source} has no impressions: every row counts 0.")
+        return pd.DataFrame({"clicks": clicks, "impressions": impressions}, self.raw.index)
+
+    def outcomes(self) -> pd.DataFrame:
+        """The counts as a click model needs them, with no more clicks than impressions."""
+        counts = self.counts()
+        clicks, impressions = counts["clicks"], counts["impressions"]
         if excess := np.count_nonzero((clicks > impressions) & (impressions > 0)):
             warn(f"{self.source}: {excess:,} row(s) have more clicks than impressions. Their clicks were clipped.")
-        return pd.DataFrame({"clicks": np.minimum(clicks, impressions), "impressions": impressions}, self.raw.index)
+        return counts.assign(clicks=np.minimum(clicks, impressions))
 
-    def shown(self) -> "ClickTable":
-        """Without the rows of no impressions, whose other cells may be undefined."""
-        with warnings.catch_warnings(action="ignore", category=LabWarning):
-            shown = self.outcomes()["impressions"].to_numpy() > 0
+    def shown(self, kept: np.ndarray | None = None) -> "ClickTable":
+        """Without the rows of no impressions, whose other cells may be undefined; or only those in the mask `kept`."""
+        shown = self.counts()["impressions"].to_numpy() > 0 if kept is None else kept
         dropped = self.raw.attrs.get("dropped", {}) | {"with no impressions": int(np.count_nonzero(~shown))}
         log_row_counts(self.source, int(shown.sum()), dropped)
         if not shown.all():

@@ -24,17 +24,26 @@ ALIASES = {
     "keyword": KEYWORDS,
     "match_type": ("Delivered match type", "Search terms match type", "Bid match type"),
     "cost": ("Spend", "Ad spend", "Total cost", "Amount spent", "Ad fees"),
-    "conversions": ("Conv.", "Orders", "Total orders", "Purchases", "Installs"),
+    "conversions": ("Conv.", "ConversionsQualified", "Orders", "Total orders", "Purchases", "Installs"),
+    "conversion_value": ("Conv. value", "Total conv. value", "Conversions value", "Revenue", "Total sales", "Sales"),
 }
 _JOINED = {"title": r"(headline|adtitle|titlepart)\d*", "description": r"(ad)?description(line)?\d*"}
 _OLD_TITLE = "Ad"  # Google's text ads had one headline, under this name
 NAMES = (*(name for names in ALIASES.values() for name in names), "Headline", "Headline 1", _OLD_TITLE)
 
-_QUALIFIED = ("cost", "conversions")
+_QUALIFIED = ("cost", "conversions", "conversion_value")
 _QUALIFIER = re.compile(r"^\d+[ -]day |\(.*\)\s*$", re.IGNORECASE)  # Cost (EUR), 7 Day Total Orders (#)
 _WEEKDAY = r"(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
 _FLAG = r"|-+|[01](\.0)?|true|false|yes|no|[ynxab]|train|test|control"
 _HOUR_OR_WEEKDAY = r"1?\d|2[0-4]"
+
+GOOGLE, MICROSOFT, AMAZON, APPLE = "Google Ads", "Microsoft Advertising", "Amazon Ads", "Apple Ads"
+_TELLING_COLUMNS = {  # a report is of the first platform that it has one of these columns of
+    AMAZON: ("Customer search term", "Targeting", "Portfolio name"),
+    APPLE: ("Taps",),
+    MICROSOFT: ("Spend", "ConversionsQualified", "Delivered match type", "TimePeriod"),
+    GOOGLE: ("Impr.", "Added/Excluded", "Search keyword", "Conv. value"),
+}
 
 
 @dataclass
@@ -100,6 +109,12 @@ def recognize(table: pd.DataFrame, mapped: dict[str, list[str]]) -> Recognized:
             found.mapping["title"] = stand_in
             found.notes.append(f"It has no ad text, so '{stand_in[0]}' stands for the ad.")
     return found
+
+
+def platform_of(table: pd.DataFrame) -> str:
+    """The ad platform that names its columns so, or nothing."""
+    keys = set(map(column_key, table.columns))
+    return next((name for name, columns in _TELLING_COLUMNS.items() if keys & set(map(column_key, columns))), "")
 
 
 def _recurs(periods: pd.Series) -> bool:

@@ -2,7 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ import plotly.graph_objects as go
 
 from lab.plotting.styles import BLUE, RED
 from lab.plotting.theme import finish, plain
+from lab.review.advice.keywords import AS_TARGET
+from lab.review.advice.negatives import EXACT
 from lab.review.judging import CLEAR, LOOK, WORSE
 from lab.review.review import TO_ADD, TO_EXCLUDE, Facts
 
@@ -17,12 +20,15 @@ _WIDTH, _HEIGHT = 900, 560  # of the map, in units that are about a pixel
 _FILLED = 0.2  # the share of the map that the circles cover
 _LABELLED = 32
 _LETTER, _LINE = 7.2, 15  # a label's letters are so wide, and its lines so high
+_NAMES = ("term", "theme", "keyword", "intent", "campaign", "match_type")  # a table's first such column names its rows
 _TEXTS = {  # a column of text, and its heading
     "advice": "advice",
     "note": "what it would block",
     "ad_group": "best ad group",
     "now_in": "runs in",
     "examples": "example queries",
+    "candidate": "part of",
+    "words": "words",
 }
 
 
@@ -44,7 +50,7 @@ def verdicts(table: pd.DataFrame) -> list[str]:
     return [f"{result}: {evidence}" if result else evidence for result, evidence in pairs]
 
 
-def cost_per_conversion(row: pd.Series, currency: str) -> str:
+def cost_per_conversion(row: Mapping[str, Any], currency: str) -> str:
     """With its 95% interval, which has no upper end where next to nothing converted."""
     value, low, high = (row[f"cost_per_conversion{end}"] for end in ("", "_low", "_high"))
     if math.isnan(low):
@@ -56,14 +62,21 @@ def cost_per_conversion(row: pd.Series, currency: str) -> str:
     return f"{'none' if math.isnan(value) else money(value, currency, digits)} ({span})"
 
 
+def return_on_spend(row: Mapping[str, Any]) -> str:
+    if math.isnan(row["roas"]):
+        return "no cost"
+    return f"{row['roas']:,.2f} ({row['roas_low']:,.2f} to {row['roas_high']:,.2f})"
+
+
 def result_rows(table: pd.DataFrame, facts: Facts, *texts: str, stake: bool = True) -> pd.DataFrame:
     """Themes, terms or candidates as text: the name, the main numbers, the verdict, and the columns `texts`."""
+    rows = table.to_dict("records")
 
-    def each(form: Callable[[pd.Series], str]) -> list[str]:
-        return [form(row) for _, row in table.iterrows()]
+    def each(form: Callable[[dict[str, Any]], str]) -> list[str]:
+        return [form(row) for row in rows]
 
-    name = "term" if "term" in table else "theme"
-    shown = {name: table[name].tolist()}
+    name = table.columns.intersection(_NAMES)[0]
+    shown = {name.replace("_", " "): table[name].tolist()}
     shown |= {column: table[column].tolist() for column in ("kind", "variants") if column in table}
     if "queries" in table:
         shown["queries"] = each(lambda row: f"{row['queries']:,}")
@@ -71,8 +84,12 @@ def result_rows(table: pd.DataFrame, facts: Facts, *texts: str, stake: bool = Tr
         shown["cost"] = each(lambda row: money(row["cost"], facts.currency))
         shown["clicks"] = each(lambda row: f"{row['clicks']:,}")
         shown["conversions"] = each(lambda row: count(row["conversions"]))
-        shown["cost per conversion (95% interval)"] = each(lambda row: cost_per_conversion(row, facts.currency))
-        at_stake = {"excess cost": each(lambda row: money(row["excess_cost"], facts.currency, 0))}
+        if facts.roas:
+            shown["return on spend (95% interval)"] = each(return_on_spend)
+        else:
+            shown["cost per conversion (95% interval)"] = each(lambda row: cost_per_conversion(row, facts.currency))
+        column = "expected_saving" if "expected_saving" in table else "excess_cost"
+        at_stake = {column.replace("_", " "): each(lambda row: money(row[column], facts.currency, 0))}
     else:
         shown["impressions"] = each(lambda row: f"{row['impressions']:,}")
         shown["clicks"] = each(lambda row: f"{row['clicks']:,}")
@@ -97,7 +114,24 @@ def candidate_rows(candidates: pd.DataFrame, action: str, facts: Facts) -> pd.Da
     paths = zip(candidates["campaign"], candidates["ad_group"], strict=True)
     placed = candidates.assign(ad_group=[" › ".join(filter(None, path)) for path in paths])
     texts = ["ad_group"] if action == TO_ADD else ["ad_group", "now_in"]
-    return result_rows(placed, facts, *texts * bool(placed["ad_group"].any()), stake=False)
+    texts *= bool(placed["ad_group"].any())
+    texts += ["advice"] * bool((candidates["advice"] == AS_TARGET).any())
+    rows = result_rows(placed, facts, *texts, stake=False)
+    if action == TO_ADD:
+        rows.insert(1, "tier", candidates["tier"].astype(str).to_numpy())
+    return rows
+
+
+def negative_rows(negatives: pd.DataFrame, facts: Facts) -> pd.DataFrame:
+    """From `Review.negatives`. An exact match stands in brackets."""
+    texts = negatives["keyword"].mask(negatives["criterion_type"] == EXACT, "[" + negatives["keyword"] + "]")
+    rows = result_rows(negatives.assign(keyword=texts), facts, "candidate", "note", "examples")
+    rows = rows.rename(columns={"keyword": "negative keyword"})
+    if not facts.benchmark:
+        return rows
+    rows["result"] = [f"{min(chance, 0.99):.0%}" for chance in negatives["chance_of_waste"]]
+    rows = rows.rename(columns={"result": "chance of waste"})
+    return rows.drop(columns=[name for name in rows if name.endswith("interval)")])
 
 
 def theme_map(themes: pd.DataFrame, facts: Facts, simulated: bool = False) -> go.Figure:

@@ -1,22 +1,40 @@
 """What the review says in words, the same in the terminal, the app, the page and the workbook."""
 
 import re
+from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
-from lab.review.exclusions import EXCLUDE
-from lab.review.judging import CLEAR, LOOK, WORSE
+from lab.review.advice.blocking import rules_of
+from lab.review.advice.savings import HOPELESS
+from lab.review.judging import CLEAR, COSTS_MORE, WORSE
 from lab.review.output.figures import count, money
 from lab.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Facts, Review, by_stake
 
 _WHOLE_ACCOUNT = re.compile(r"account|konto|compte|cuenta|conta|search$", re.IGNORECASE)
 
 
+def to_do(review: Review) -> list[tuple[str, str]]:
+    """The three things to do, each as a command and what it is worth. Savings come first, the larger before."""
+    savings = sorted(filter(None, [_negatives(review), _bids(review)]), key=lambda thing: -thing[2])
+    others = [_without_money(review), _keywords(review), _campaign(review), _overlaps(review)]
+    return [*((command, worth) for command, worth, _ in savings), *filter(None, others)][:3]
+
+
 def summary(review: Review) -> list[str]:
     """A few plain sentences, each a paragraph."""
     facts = review.facts
     sentences = [f"{_totals(facts, review.simulated)} {_coverage(facts)}", _benchmark(facts), _exclusions(review)]
-    return list(filter(None, [*sentences, _best_themes(review), _keywords(review)]))
+    return list(filter(None, [*sentences, _best_themes(review)]))
+
+
+def recommended(review: Review) -> pd.DataFrame:
+    return review.negatives[review.negatives["recommended"]]
+
+
+def to_weigh(review: Review) -> pd.DataFrame:
+    return review.negatives[~review.negatives["recommended"]]
 
 
 def main_exclusions(review: Review) -> pd.DataFrame:
@@ -26,17 +44,18 @@ def main_exclusions(review: Review) -> pd.DataFrame:
 
 
 def leading_terms(table: pd.DataFrame, facts: Facts) -> pd.DataFrame:
-    """Words, variants or phrases, with the most at stake first. A word such as `to` comes last: it is no finding."""
+    """Words, variants or phrases, with the most at stake first. `to`, or the product's name, is no finding."""
     ordered = by_stake(table, "excess_cost") if facts.benchmark else table
-    return ordered.sort_values("term", key=lambda terms: terms.isin(facts.function_words), kind="stable")
+    says_nothing = [facts.function_words.issuperset(term.split()) for term in ordered["term"].tolist()]
+    return ordered.iloc[np.argsort(says_nothing, kind="stable")]
 
 
 def _of(number: float, singular: str, plural: str = "") -> str:
     return f"{count(number)} {singular if count(number) == '1' else plural or singular + 's'}"
 
 
-def _listed(names: pd.Series) -> str:
-    quoted = [f"“{name}”" for name in names[:3]]
+def _listed(names: Iterable[str]) -> str:
+    quoted = [f"“{name}”" for name in list(names)[:3]]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
 
 
@@ -49,7 +68,11 @@ def _totals(facts: Facts, simulated: bool) -> str:
     cost = money(totals["cost"], facts.currency)
     each = money(totals["cost"] / totals["conversions"], facts.currency)
     conversions = _of(totals["conversions"], "conversion")
-    return f"{covers} They cost {cost} for {clicks}, and brought {conversions} at {each} each."
+    said = f"{covers} They cost {cost} for {clicks}, and brought {conversions} at {each} each."
+    if facts.roas:
+        value = totals["conversion_value"]
+        said += f" Those were worth {money(value, facts.currency)}, or {value / totals['cost']:,.2f} times the spend."
+    return said
 
 
 def _coverage(facts: Facts) -> str:
@@ -65,50 +88,122 @@ def _benchmark(facts: Facts) -> str:
     if not facts.benchmark:
         lacking = " and no ".join(name for name in ("cost", "conversions") if facts.totals.get(name, 0) <= 0)
         return f"The file has no {lacking}, so the review judges clicks, and cannot tell what pays."
-    benchmark = money(facts.benchmark, facts.currency)
-    if facts.is_target:
-        return f"Everything is judged against your target of {benchmark} a conversion."
-    if facts.bargains:
+    benchmark = _rate(facts.roas or facts.benchmark, facts)
+    without = f"Searches such as “{facts.bargains}” pay far better than the rest, as a brand's do. " * bool(
+        facts.bargains
+    )
+    if facts.misses_target and facts.goal.target:
+        whole = "The rest as a whole" if facts.bargains else "The whole account"
         return (
-            f"Searches such as “{facts.bargains}” convert far more cheaply than the rest, as a brand's do. "
-            f"Without them a conversion costs {benchmark}, and everything is judged against that."
+            f"{without}{whole} misses your target of {_rate(facts.goal.target, facts)}, with {benchmark}. That is a "
+            "matter of bids, ads or prices, which no negative keyword mends. So waste is judged against the account's "
+            "own rate, while the keywords to add and the excess cost go by your target."
         )
-    return ""
+    if facts.goal.target:
+        return f"Everything is judged against your target of {benchmark}."
+    if facts.bargains:
+        return f"{without}So everything is judged against the rest, at {benchmark}."
+    return "Everything is judged by its return on spend." * bool(facts.roas)
+
+
+def _rate(rate: float, facts: Facts) -> str:
+    return f"{rate:,.2f} times the spend" if facts.roas else f"{money(rate, facts.currency)} a conversion"
 
 
 def _exclusions(review: Review) -> str:
+    """Only if there is nothing to do about waste."""
+    is_clear = (main_exclusions(review)["evidence"] == CLEAR).any()
+    if is_clear or len(recommended(review)):
+        return ""
+    return f"Nothing clearly {'wastes money' if review.facts.benchmark else 'loses clicks'}."
+
+
+def _negatives(review: Review) -> tuple[str, str, float] | None:
     facts = review.facts
+    rows = recommended(review)
+    if rows.empty:
+        return None
+    saving = rows["expected_saving"].sum()
+    return (
+        f"Add {_of(len(rows), 'negative keyword')}, to save about {money(saving, facts.currency, 0)}.",
+        f"That is {saving / facts.totals['cost']:.1%} of the spend, over a period like this report's. "
+        f"{'The first are' if len(rows) > 3 else 'The list is'} {_listed(rows['keyword'])}. What they block cost "
+        f"{money(facts.blocked['cost'], facts.currency)} and brought no conversion, and none of it is your keyword.",
+        saving,
+    )
+
+
+def _bids(review: Review) -> tuple[str, str, float] | None:
+    facts = review.facts
+    if not facts.overpaid:
+        return None
+    saving = sum(facts.overpaid.values())
+    more = f", and {len(facts.overpaid) - 3} more" * (len(facts.overpaid) > 3)
+    return (
+        f"Bid less on searches that clearly cost too much, to save up to {money(saving, facts.currency, 0)}.",
+        f"They are those for {_listed(facts.overpaid)}{more}. Excluding them would block conversions or your keywords, "
+        "so that is your decision. The saving is beyond that of the recommended negative keywords.",
+        saving,
+    )
+
+
+def _without_money(review: Review) -> tuple[str, str] | None:
     candidates = main_exclusions(review)
     clear = candidates[candidates["evidence"] == CLEAR]
-    sure = clear[clear["advice"] == EXCLUDE]
-    said = []
-    if len(sure):
-        wasted = facts.wasted
-        names = f"{len(sure)} themes, words and phrases, led by " * (len(sure) > 3) + _listed(sure["term"])
-        said.append(f"The evidence is clear for excluding {names}.")
-        if facts.benchmark:
-            share = wasted["cost"] / facts.totals["cost"]
-            brought = _of(wasted["conversions"], "conversion") if wasted["conversions"] else "no conversion"
-            cost = money(wasted["cost"], facts.currency)
-            said.append(f"Those searches cost {cost}, {share:.0%} of the spend, and brought {brought}.")
-        else:
-            clicks = _of(wasted["clicks"], "click")
-            said.append(f"Those searches got {clicks}, where the same ads would get {wasted['expected']:,.0f}.")
-        if sure["queries"].sum() > wasted["queries"]:
-            said.append("A search that falls under several of them counts once here, so their rows add up to more.")
-    others = clear[clear["advice"] != EXCLUDE]
-    if len(others):
-        said.append(
-            f"Results are clearly poor for {_listed(others['term'])}{' and more' * (len(others) > 3)}, but excluding "
-            "would block conversions or keywords, so look at the bids first."
-        )
-    if clear.empty:
-        said.append(f"Nothing clearly {'wastes money' if facts.benchmark else 'loses clicks'}.")
-    doubtful = int((candidates["evidence"] == LOOK).sum())
-    if doubtful:
-        more = "more " * bool(len(clear))
-        said.append(f"{_of(doubtful, f'{more}candidate is', f'{more}candidates are')} worth a look, but may be chance.")
-    return " ".join(said)
+    if review.facts.benchmark or clear.empty:
+        return None
+    missed = _of(round(clear["missed_clicks"].iloc[0]), "click")
+    return (
+        f"Look at the searches for {_listed(clear['term'])}.",
+        f"They clearly get fewer clicks than the same ads get elsewhere. The first alone misses {missed}.",
+    )
+
+
+def _keywords(review: Review) -> tuple[str, str] | None:
+    facts = review.facts
+    tiers = [rows for _, rows in review.candidates_to(TO_ADD).groupby("tier")]
+    if not tiers:
+        return None
+    first = tiers[0]
+    noun = "keyword" if first["tier"].iloc[0] == 1 else "search term"
+    command = f"{'Add' if noun == 'keyword' else 'Consider as keywords'} {_of(len(first), noun)}"
+    share = first["conversions"].sum() / facts.totals["conversions"]
+    said = [f"That is {share:.0%} of all conversions, from searches that have no keyword and bid of their own."]
+    for second in tiers[1:]:
+        terms, conversions = _of(len(second), "term"), _of(second["conversions"].sum(), "conversion")
+        said.append(f"A second tier of {terms} that converted once brought {conversions}.")
+    if not facts.knows_keywords:
+        said.append("The file has no column “Added/Excluded”, so some may be keywords after all.")
+    cost = f" for {money(first['cost'].sum(), facts.currency, 0)}" if facts.benchmark else ""
+    return f"{command}, which brought {_of(first['conversions'].sum(), 'conversion')}{cost}.", " ".join(said)
+
+
+def _campaign(review: Review) -> tuple[str, str] | None:
+    campaigns = review.campaigns
+    worse = campaigns[(campaigns["evidence"] == CLEAR) & (campaigns["result"] == COSTS_MORE)]
+    if worse.empty:
+        return None
+    worst = worse.loc[worse["excess_cost"].idxmax()]
+    excess = money(worst["excess_cost"], review.facts.currency, 0)
+    return f"Look at the campaign “{worst['campaign']}”.", f"It cost {excess} more than its results justify."
+
+
+def _overlaps(review: Review) -> tuple[str, str] | None:
+    overlaps = review.candidates_to(OVERLAP)
+    if overlaps.empty:
+        return None
+    clicks = _of(overlaps["clicks"].sum(), "click")
+    return f"Untangle {_of(len(overlaps), 'overlap')}.", f"Several ad groups compete for their {clicks}."
+
+
+def matching(facts: Facts) -> str:
+    """Whose rules say what a negative keyword would block."""
+    if not facts.platform:
+        return "The file does not tell its ad platform, so a negative is taken to block its plurals and typos too."
+    rules = rules_of(facts.platform)
+    plurals = "blocks its plurals too" if rules.plurals else "does not block its plurals"
+    typos = "It does block its typos." if rules.typos else "Each typo needs its own."
+    return f"Negative keywords follow the matching of {facts.platform}, where one {plurals}. {typos}"
 
 
 def _best_themes(review: Review) -> str:
@@ -116,23 +211,8 @@ def _best_themes(review: Review) -> str:
     best = themes[(themes["evidence"] == CLEAR) & ~themes["result"].isin(WORSE)]
     if best.empty:
         return ""
-    how = "convert more cheaply" if review.facts.benchmark else "get more clicks"
+    how = "pay better" if review.facts.benchmark else "get more clicks"
     return f"Searches for {_listed(best['theme'])} clearly {how} than the rest."
-
-
-def _keywords(review: Review) -> str:
-    to_add, overlaps = review.candidates_to(TO_ADD), review.candidates_to(OVERLAP)
-    said = []
-    if len(to_add):
-        terms = _of(len(to_add), "converting search term is", "converting search terms are")
-        clear = int((to_add["evidence"] == CLEAR).sum())
-        better = f", and the evidence is clear for {clear:,} of them" if clear else ""
-        said.append(f"{terms} not among the keywords yet{better}.")
-        if not review.facts.knows_keywords:
-            said.append("The file has no column “Added/Excluded”, so some of them may be keywords after all.")
-    if len(overlaps):
-        said.append(f"Several ad groups compete for {_of(len(overlaps), 'search term')}.")
-    return " ".join(said)
 
 
 def glossary(facts: Facts) -> dict[str, str]:
@@ -144,12 +224,22 @@ def glossary(facts: Facts) -> dict[str, str]:
         "Theme": "Search terms whose telling words mean much the same, misspellings included. Each term has one theme.",
     }
     if facts.benchmark:
-        benchmark = money(facts.benchmark, facts.currency)
+        benchmark = _rate(facts.goal.target or facts.roas or facts.benchmark, facts)
+        if facts.roas:
+            terms["Return on spend"] = "The conversions' value over their cost, with a 95% interval for chance."
+        terms["Chance of waste"] = (
+            f"The probability that these searches will go on paying {HOPELESS} times worse than the benchmark. "
+            "It rests on the word's own results, and on those of the words that it is listed with."
+        )
+        terms["Expected saving"] = (
+            "The spend that excluding would save over a period like this report's, less what the lost conversions "
+            "would cost elsewhere. It allows for findings that are luck. The recommended negatives' savings add up."
+        )
         terms["Cost per conversion"] = (
             "Its 95% interval allows for chance. Where nothing converted, the interval has only a lower end."
         )
         terms["Excess cost"] = (
-            f"The spend beyond what the conversions justify at {benchmark} each. Most terms have no conversion by "
+            f"The spend beyond what the conversions justify at {benchmark}. Most terms have no conversion by "
             "chance alone, so a small count is first pulled toward its theme's rate, and that toward the account's."
         )
     else:
@@ -160,16 +250,22 @@ def glossary(facts: Facts) -> dict[str, str]:
     )
     terms["Limits"] = (
         "Conversions that arrive after the report was made are missing. What a negative keyword would block is "
-        "counted on this report's terms, as a phrase match."
+        "counted on this report's terms. It is a phrase match, unless it stands in [brackets] as an exact match."
     )
     return terms
 
 
 TITLES = {TO_EXCLUDE: "Candidates to exclude", TO_ADD: "Candidates to add", OVERLAP: "Overlaps"}
+RECOMMENDED, TO_WEIGH, INTENTS = "Negative keywords", "Negatives to weigh", "Intents that usually waste money"
 LEADS = {
-    TO_EXCLUDE: "Themes, words and phrases that do far worse than the account, with the most at stake first.",
-    TO_ADD: "Search terms that convert and are not keywords yet, each with the ad group that fits it best.",
-    OVERLAP: "Search terms with clicks in several ad groups. Keep each in one, with an exact negative in the others. "
+    TO_EXCLUDE: "Themes, words and phrases that do far worse than the account, with the most to gain first.",
+    TO_ADD: "Search terms that convert and are not keywords yet, each with the ad group that fits it best. "
+    "Those of tier 2 converted only once, so they are not recommended for upload.",
+    OVERLAP: "Search terms with clicks in several ad groups that compete. Campaigns that repeat each other, as those "
+    "of regions do, are no rivals. Keep each term in one ad group, with an exact negative in the others. "
     "The evidence is clear where one ad group does better. Elsewhere, the best one is the nearest in meaning.",
+    RECOMMENDED: "These probably waste money, and block no converting query and none of your keywords.",
+    TO_WEIGH: "These are not recommended: they would block a conversion or a keyword, or their waste is not sure.",
+    INTENTS: "All searches of each intent together, whether or not any one word stands out.",
 }
 MAP_LEAD = "Each circle is a theme, and themes with like words tend to lie together. Point at one for its numbers."

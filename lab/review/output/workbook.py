@@ -8,7 +8,6 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from lab.readers.tables.writing import check_fits_a_sheet
-from lab.review.exclusions import EXCLUDE
 from lab.review.output import wording
 from lab.review.output.handover import masked_review
 from lab.review.review import OVERLAP, TO_ADD, TO_EXCLUDE, Review
@@ -30,8 +29,15 @@ _HEADINGS = {
     "ad_group": "Best ad group",
     "now_in": "Runs in",
     "examples": "Example queries",
+    "roas": "Return on spend",
+    "roas_low": "Return on spend, from",
+    "roas_high": "Return on spend, to",
+    "estimated_roas": "Estimated return on spend",
 }
-_FIRST = ("term", "variants", "variant_of", "kind", "theme", "result", "evidence", "advice", "campaign", "ad_group")
+_FIRST = (
+    *("term", "intent", "match_type", "variants", "variant_of", "kind", "theme", "result", "evidence"),
+    *("advice", "expected_saving", "campaign", "ad_group", "tier"),
+)
 _LAST = ("expected", "ratio", "low", "high", "review")  # where money leads
 _NARROWEST, _WIDEST = 12, 48
 
@@ -49,10 +55,14 @@ def sheets(review: Review) -> dict[str, pd.DataFrame]:
     to_exclude = review.candidates_to(TO_EXCLUDE)
     tables = {
         wording.TITLES[TO_EXCLUDE]: to_exclude.drop(columns=["result", "blocked_examples"], errors="ignore"),
-        "Negative keywords": negative_keywords(review),
+        wording.RECOMMENDED: _negatives(wording.recommended(review)),
+        wording.TO_WEIGH: _negatives(wording.to_weigh(review)),
+        "Intents": review.intents,
         wording.TITLES[TO_ADD]: review.candidates_to(TO_ADD).drop(columns=["result", "advice"]),
         wording.TITLES[OVERLAP]: review.candidates_to(OVERLAP).drop(columns=["result", "advice"]),
         "Themes": review.themes.drop(columns=["x", "y"]),
+        "Campaigns": review.campaigns.rename(columns={"campaign": "name"}),
+        "Match types": review.match_types,
         "Words": wording.leading_terms(review.words, review.facts),
         "Variants": wording.leading_terms(review.variants, review.facts),
         "Phrases": wording.leading_terms(review.phrases, review.facts),
@@ -60,23 +70,18 @@ def sheets(review: Review) -> dict[str, pd.DataFrame]:
     }
     last = _LAST if review.facts.benchmark else ()
     for name, table in tables.items():
-        order = [*(column for column in _FIRST if column in table), *(column for column in table if column not in last)]
+        first = [] if "keyword" in table or "name" in table else [column for column in _FIRST if column in table]
+        order = [*first, *(column for column in table if column not in last)]
         table = table[list(dict.fromkeys([*order, *table]))]
         tables[name] = table.assign(data="simulated") if review.simulated else table
     return tables
 
 
-def negative_keywords(review: Review) -> pd.DataFrame:
-    """A row for each, to paste into the ad platform. Candidates that call for another remedy are left out."""
-    candidates = wording.main_exclusions(review)
-    candidates = candidates[candidates["advice"] == EXCLUDE]
-    rows = [
-        (negative, "Negative phrase", row.evidence, row.term, row.note)
-        for row in candidates.itertuples()
-        for negative in row.negatives.split(", ")
-    ]
-    columns = ["keyword", "criterion_type", "its_evidence", "candidate", "what_the_candidate_would_block"]
-    return pd.DataFrame(rows, columns=columns, dtype=str).drop_duplicates("keyword")
+def _negatives(rows: pd.DataFrame) -> pd.DataFrame:
+    rows = rows.rename(columns={"note": "what_the_candidate_would_block"})
+    first = ["keyword", "criterion_type", "its_evidence", "candidate", "what_the_candidate_would_block"]
+    rows = rows[[*first, *rows.columns.drop(first)]]
+    return rows.drop(columns=["recommended", "blocked_queries", "blocked_examples"], errors="ignore")
 
 
 def render(review: Review) -> bytes:
@@ -105,9 +110,11 @@ def _add_summary(book: Workbook, review: Review) -> Any:
     bold = book.add_format({"bold": True})
     wrapped = book.add_format({"text_wrap": True, "valign": "top"})
     lines = [(f"Search term review: {review.facts.name}", title), (" · ".join(review.facts.heading), wrapped)]
-    lines += [(said, wrapped) for said in wording.summary(review)]
+    for number, (command, worth) in enumerate(wording.to_do(review), start=1):
+        lines += [(f"{number}. {command}", bold), (worth, wrapped)]
+    lines += [("", None), *((said, wrapped) for said in [*wording.summary(review), wording.matching(review.facts)])]
     lines += [("", None), ("How to read the sheets", bold)]
-    lines += [(f"{wording.TITLES[action]}: {lead}", wrapped) for action, lead in wording.LEADS.items()]
+    lines += [(f"{wording.TITLES.get(name, name)}: {lead}", wrapped) for name, lead in wording.LEADS.items()]
     lines += [(f"{term}: {said}", wrapped) for term, said in wording.glossary(review.facts).items()]
     for row, (text, style) in enumerate(lines):
         sheet.write_string(row, 0, text, style)
@@ -117,8 +124,8 @@ def _add_summary(book: Workbook, review: Review) -> Any:
 
 def _add_table(book: Workbook, name: str, table: pd.DataFrame, headings: list[str], currency: str) -> Any:
     sheet = book.add_worksheet(name)
-    header = book.add_format({"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#E8EEF2"})
-    sheet.write_row(0, 0, headings, header)
+    header = {"bold": True, "text_wrap": True, "valign": "top", "bg_color": "#E8EEF2"}
+    sheet.write_row(0, 0, headings, book.add_format(header))
     sheet.set_row(0, 46)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, len(table), len(headings) - 1)
@@ -126,6 +133,7 @@ def _add_table(book: Workbook, name: str, table: pd.DataFrame, headings: list[st
         if pd.api.types.is_numeric_dtype(cells):
             style = book.add_format({"num_format": _number_format(str(column), currency)})
             sheet.set_column(place, place, _NARROWEST + 1, style)
+            sheet.write_string(0, place, headings[place], book.add_format(header | {"align": "right"}))
             for row, number in enumerate(cells.astype(float).tolist(), start=1):
                 if math.isfinite(number):
                     sheet.write_number(row, place, number, style)
@@ -140,6 +148,8 @@ def _add_table(book: Workbook, name: str, table: pd.DataFrame, headings: list[st
 
 
 def _number_format(column: str, currency: str) -> str:
-    if "cost" in column:
+    if column == "chance_of_waste":
+        return "0%"
+    if "cost" in column or column in ("expected_saving", "conversion_value"):
         return f'"{currency}{" " * currency[-1:].isalpha()}"#,##0.00' if currency else "#,##0.00"
-    return "#,##0" if column.endswith(("queries", "impressions", "clicks")) else "#,##0.00"
+    return "#,##0" if column.endswith(("queries", "impressions", "clicks", "tier")) else "#,##0.00"

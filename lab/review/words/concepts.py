@@ -3,8 +3,9 @@
 A typo counts as its word. Concepts nest: {sofa, couch} lies within {sofa, couch, armchair, recliner}.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ MOST_CLUSTERED = 3_000  # words. Each rarer one joins the nearest of those, if i
 RAREST_CLUSTERED = 2e-4  # of the queries
 MOST_ENCODED = 5_000
 LEAST_RELATED, MOST_RELATED = 0.3, 0.7  # cosines
+SHARED = 0.5  # of the queries. What more of them hold, in one form or another, says nothing about any.
 _RANDOM_DIM = 256  # without word vectors
 _BATCH = 5_000
 
@@ -40,6 +42,10 @@ class WordEmbeddings:
 
     def words_in(self, text: str) -> list[str]:
         return [self.meant.get(word, word) for word in words_in(text)]
+
+    def without(self, words: Collection[str]) -> "WordEmbeddings":
+        kept = ~self.words.names.isin(words)
+        return replace(self, words=self.words.only(kept), matrix=self.matrix[kept], has_vector=self.has_vector[kept])
 
     def of_texts(self, texts: Iterable[str], weights: np.ndarray | None = None) -> np.ndarray:
         """[texts, dim]"""
@@ -96,6 +102,29 @@ def embed_words(
 def says_something(word: str, languages: Languages) -> bool:
     """A preposition, a number or a single letter is no theme, and no negative keyword."""
     return word not in languages.function_words and not word.isdigit() and (len(word) > 1 or not word.isascii())
+
+
+def shared_words(embeddings: WordEmbeddings) -> list[str]:
+    """The words that most queries share, as the name of a shop's one product is, the most frequent first.
+
+    A word counts together with its synonyms, its plural and its other spacing: `stairlifts`, `stair lift`.
+    """
+    words = embeddings.words
+    counts = words.counts.sort_values(ascending=False, kind="stable")
+    total = words.members.shape[1]
+    singulars = words.names.str.removesuffix("s")
+    shared: set[str] = set()
+    for word in counts.index[counts >= SHARED * total / 3]:
+        is_synonym = embeddings.matrix @ embeddings.matrix[words.names.get_loc(word)] >= synonymous(embeddings)
+        forms = {word.removesuffix("s"), *singulars[is_synonym]}
+        frequent = {each.removesuffix("s") for each in counts.index[counts >= counts[word] / 20]}
+        for first, second in product(frequent, repeat=2):
+            if first + second in frequent and word.removesuffix("s") in (first, second, first + second):
+                forms |= {first, second, first + second}
+        family = words.names[singulars.isin(forms)]
+        if words.merged([family]).counts.iloc[0] > SHARED * total:
+            shared.update(family)
+    return [word for word in counts.index if word in shared] if len(shared) < len(words) else []
 
 
 def _looked_up(words: pd.Index, vectors: Vectors) -> np.ndarray:

@@ -6,14 +6,17 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import regex
 from scipy import sparse
 
-from lab.readers.text.tokens import tokenize
+from lab.readers.text.tokens import WORD, normalize
 from lab.review.words.contacts import around_contacts
 
 PHRASE_LENGTHS = (2, 3)
 EXAMPLES = 3
-_AS_LETTER = str.maketrans("'’", "ʼʼ")  # this apostrophe counts as a letter, so `men's` stays one word of a phrase
+_JOINT = r"&|(?<=\d)[.,/](?=\d)"  # `h&m` and `2.5` are one word each, as a negative keyword must have them
+_WORD = regex.compile(rf"{WORD.pattern}(?:(?:{_JOINT}){WORD.pattern})*")
+_TYPED_WORD = regex.compile(rf"{WORD.pattern}(?:(?:{_JOINT}|'){WORD.pattern})*|&")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,12 @@ class Groups:
     def only(self, chosen: np.ndarray) -> "Groups":
         """`chosen` is a mask, or rows."""
         return Groups(self.names[chosen], self.members[chosen])
+
+    def among(self, queries: np.ndarray) -> "Groups":
+        """The same groups, with only those of their queries that are in a mask."""
+        members = self.members.multiply(queries).tocsr()
+        members.eliminate_zeros()
+        return Groups(self.names, members)
 
     def merged(self, parts: Sequence[Iterable[str]], names: Sequence[str] | None = None) -> "Groups":
         """A group for each list of `parts`, which holds the queries of any of them."""
@@ -72,19 +81,34 @@ def stacked(*groups: Groups) -> Groups:
     return Groups(names, sparse.vstack([each.members for each in groups], format="csr"))
 
 
+def _is_plain(text: str) -> bool:
+    """Most queries are letters and spaces, which are far quicker to split."""
+    return text.isascii() and text.replace(" ", "").isalpha()
+
+
 def words_in(query: str) -> list[str]:
     """The pieces of an e-mail address or a phone number are no words, so no term or theme can give one away."""
-    return tokenize(" ".join(around_contacts(query)))
+    if _is_plain(query):
+        return query.lower().split()
+    return _WORD.findall(normalize(" ".join(around_contacts(query))))
+
+
+def typed_words(text: str) -> list[str]:
+    """The words that an ad platform sees. Here `men's` is one word, and so is the sign in `b & q`."""
+    if _is_plain(text):
+        return text.lower().split()
+    return _TYPED_WORD.findall(normalize(text).replace("’", "'").replace("ʼ", "'"))
 
 
 def phrases_in(query: str) -> list[str]:
-    return [phrase for stretch in around_contacts(query) for phrase in _phrases(stretch)]
+    if _is_plain(query):
+        return _phrases(query.lower().split())
+    return [phrase for stretch in around_contacts(query) for phrase in _phrases(typed_words(stretch))]
 
 
-def _phrases(text: str) -> list[str]:
-    words = [word.strip("ʼ").replace("ʼ", "'") for word in tokenize(text.translate(_AS_LETTER))]
-    words = list(filter(None, words))
-    return [" ".join(words[start : start + n]) for n in PHRASE_LENGTHS for start in range(len(words) - n + 1)]
+def _phrases(words: list[str]) -> list[str]:
+    runs = [words[start : start + n] for n in PHRASE_LENGTHS for start in range(len(words) - n + 1)]
+    return [" ".join(run) for run in runs if run[0] != "&" and run[-1] != "&"]
 
 
 def by_value(mapping: Mapping[str, str]) -> dict[str, list[str]]:

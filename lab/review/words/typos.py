@@ -6,11 +6,12 @@ firm, so the word lists of other languages and the account's own queries may ove
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
 import wordfreq
+from rapidfuzz.distance import OSA
 
 from lab.embeddings.pretrained.vocabulary import PER, merged_counts
 from lab.embeddings.retrofit.correctors import outcomes_for
@@ -29,6 +30,9 @@ SHORTEST = 4  # letters of a typo
 ESTABLISHED = 10  # queries, from which an unknown word that is no typo may have typos of its own
 COMMON = 2.5  # on the Zipf scale. A spelling that is this frequent in the language is a word or a known typo.
 EVERYDAY_WORDS = 30_000
+MOST_EDITS = 2  # `gartentreppe` is further from `außentreppe`, and a word of its own
+FEWEST_FOR_CONTEXT = 3  # queries, from which a spelling's neighbors tell whether it is a name
+_LEGAL_FORMS = frozenset({"ltd", "limited", "llc", "inc", "plc", "corp", "gmbh", "bv", "pty"})
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,16 @@ class Spellings:
     variant_of: dict[str, str]  # the sure ones among those, whose word is in the account too
 
 
-def find_spellings(words: Groups, own: Collection[str], languages: Languages, vectors: Vectors | None) -> Spellings:
-    """`own` holds the words of the advertiser's keywords and ads, which are spelled right."""
+def find_spellings(
+    queries: list[list[str]], words: Groups, own: Collection[str], languages: Languages, vectors: Vectors | None
+) -> Spellings:
+    """`queries` holds each one's words. Those of the advertiser's `own` keywords and ads are spelled right."""
+    pairs = {pair for query in queries for pair in pairwise(query)}
+
+    def upheld(guesses: dict[str, tuple[str, float]]) -> dict[str, tuple[str, float]]:
+        likely = _upheld(guesses, words, own).items()
+        return {typed: guess for typed, guess in likely if not _is_name(typed, guess[0], queries, words, pairs)}
+
     counts = words.counts.sort_values(ascending=False, kind="stable")
     counts = counts[counts.index.str.isalpha()]
     present = set(counts.index) | set(own)
@@ -49,10 +61,10 @@ def find_spellings(words: Groups, own: Collection[str], languages: Languages, ve
     frequent = [word for word in suspects if counts[word] >= ESTABLISHED]
     rare = [word for word in suspects if counts[word] < ESTABLISHED]
     guesses = _guesses(frequent, vocabulary, suspects, languages.main, vectors)
-    guesses = _upheld(guesses, words, own)
+    guesses = upheld(guesses)
     names = [word for word in frequent if word not in guesses]
     vocabulary = pd.concat([vocabulary, counts[names]])
-    guesses |= _upheld(_guesses(rare, vocabulary, suspects, languages.main, vectors), words, own)
+    guesses |= upheld(_guesses(rare, vocabulary, suspects, languages.main, vectors))
 
     elsewhere = languages.listed_elsewhere(guesses)
     guesses = {typed: guess for typed, guess in guesses.items() if typed not in elsewhere}
@@ -94,6 +106,19 @@ def _upheld(guesses: dict[str, tuple[str, float]], words: Groups, own: Collectio
         is_rarer = DOMINANCE * len(with_typo) <= len(with_word) or len(with_typo) == 1 or word in own
         stands_beside = np.isin(with_typo, with_word).mean() > 0.1
         is_plural = any(one + "s" == other and one[-1] != "s" for one, other in ((word, typed), (typed, word)))
-        if is_rarer and not stands_beside and not is_plural:
+        if is_rarer and not stands_beside and not is_plural and OSA.distance(typed, word) <= MOST_EDITS:
             upheld[typed] = (word, confidence)
     return upheld
+
+
+def _is_name(typed: str, word: str, queries: list[list[str]], words: Groups, pairs: set[tuple[str, str]]) -> bool:
+    """A typo has its word's neighbors. A firm has others: nobody writes `stairs stairlift`, so `stairo` is a name."""
+    fits = []
+    for row in words.queries_of(words.names.get_loc(typed)):
+        query = queries[row]
+        if _LEGAL_FORMS.intersection(query[query.index(typed) :][:3]) and not pairs & {(word, form) for form in query}:
+            return True
+        corrected = [word if each == typed else each for each in query]
+        if len(query) > 1:
+            fits.append(any(pair in pairs for pair in pairwise(corrected) if word in pair))
+    return len(fits) >= FEWEST_FOR_CONTEXT and np.mean(fits) < 1 / 3

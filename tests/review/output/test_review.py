@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import lab
-from lab.review.output import wording, workbook
+from lab.review.output import wording
 from lab.review.output.figures import theme_map
 from lab.storage.paths import bundled
 
@@ -48,6 +48,8 @@ def test_the_example_shows_every_part_of_the_review_and_says_that_it_is_made_up(
     body = re.sub(r"<script.*?</script>", "", page, flags=re.DOTALL)
     opening = body[: body.index("<h2")]
     assert "all numbers are made up" in opening and "56% of the account&#x27;s clicks" in opening
+    assert opening.count("<li><b>") == 3 and opening.index("negative keywords, to save") < opening.index("This review")
+    assert "matching of Google Ads" in body
     assert f"cost {example_rows()['Cost'].sum():,.0f}" in opening
     assert "<p>None.</p>" not in body and "thesis" not in body
     assert "<script src" not in page and "<link " not in page and "Plotly.newPlot" in page
@@ -59,6 +61,8 @@ def test_the_workbook_has_a_sheet_for_each_table_and_opens_at_the_summary():
     for name in ("Themes", "Words", "Variants", "Phrases", "Queries"):
         assert sheets[name]["Cost"].sum() == pytest.approx(review.tables[name.lower()]["cost"].sum())
     assert sum(len(sheets[title]) for title in wording.TITLES.values()) == len(review.candidates)
+    for name in ("Campaigns", "Match types"):
+        assert sheets[name]["Cost"].sum() == pytest.approx(example_rows()["Cost"].sum())
     assert "jobs" in sheets["Negative keywords"]["Keyword"].tolist()
     assert openpyxl.load_workbook("review.xlsx").active.title == "Summary"
 
@@ -121,6 +125,10 @@ def test_a_report_with_fewer_columns_is_reviewed_as_far_as_it_can_be(cli, kept):
 def test_a_bad_name_or_target_is_refused_before_the_work(cli):
     assert ".html" in cli("ctr", "terms", "missing.csv", "--out", "review.pdf")[2]
     assert "--target-cpa must be" in cli("ctr", "terms", "missing.csv", "--target-cpa", "0")[2]
+    assert "not both" in cli("ctr", "terms", "missing.csv", "--target-cpa", "9", "--target-roas", "4")[2]
+    assert "must end in .csv" in cli("ctr", "terms", "missing.csv", "--upload", "rows.xlsx")[2]
+    assert "named twice" in cli("ctr", "terms", "missing.csv", "--upload", "missing.csv")[2]
+    assert "named twice" in cli("ctr", "terms", "missing.csv", "--upload", "a.csv", "--out", "a.csv")[2]
     assert "not both" in cli("ctr", "terms", "missing.csv", "--vectors", "mine", "--no-vectors")[2]
 
 
@@ -140,18 +148,29 @@ def test_the_maps_circles_have_areas_as_the_spend_and_do_not_overlap():
     assert gaps[np.triu_indices(len(radii), k=1)].min() > -1
 
 
-def test_with_a_target_the_sentence_the_page_and_the_tables_agree():
-    """`fix` is clearly wasteful, and its theme with `repair` only may be."""
-    words = ["fix", "repair", "careers", "hiring", "jobs", "salary"]
-    matrix = np.repeat(np.eye(2, 64), [2, 4], axis=0) + np.eye(6, 64, 2) / 10
-    review = review_of(EXAMPLE, "review.html", target_cpa=40, vectors=lab.Vectors(words, matrix))
-    candidates = review.candidates_to("exclude")
-    (theme,) = candidates[candidates["negatives"] == "fix, repair"].itertuples()
-    assert theme.evidence == "worth a look"
+def test_the_first_thing_to_do_agrees_with_the_file_to_upload(cli):
+    result = json.loads(cli("ctr", "terms", EXAMPLE, "--json", "--no-vectors", "--upload", "upload.csv")[1])
+    upload = pd.read_csv("upload.csv", keep_default_na=False)
+    assert list(upload) == ["Campaign", "Ad Group", "Keyword", "Criterion Type"]
+    negatives = upload[upload["Criterion Type"] == "Campaign negative"]
+    keywords = upload.drop(negatives.index)
+    rows = example_rows()
+    assert (negatives["Ad Group"] == "").all() and set(negatives["Campaign"]) <= set(rows["Campaign"])
+    assert set(keywords["Criterion Type"]) == {"Exact"}
+    assert len(
+        keywords.merge(rows[["Campaign", "Ad group"]].drop_duplicates().set_axis(list(upload)[:2], axis=1))
+    ) == len(keywords)
 
-    listed = wording.main_exclusions(review).query("evidence == 'clear' and advice == 'exclude'")
-    assert f"Those searches cost {listed['cost'].sum():,.0f}," in wording.summary(review)[2]
-    advised = candidates.query("advice == 'exclude'")["negatives"].str.split(", ").explode()
-    assert "fix" in set(advised) == set(workbook.negative_keywords(review)["keyword"])
-    page = Path("review.html").read_text(encoding="utf-8")
-    assert ">fix</td>" in page[page.index("<h3>The evidence is clear") : page.index("<h3>Worth a look")]
+    marked = "[ " + rows["Search term"] + " ]"
+    patterns = [f" {text[1:-1]} " if text[0] == '"' else f"[ {text[1:-1]} ]" for text in set(negatives["Keyword"])]
+    blocked = rows[marked.map(lambda query: any(pattern in query for pattern in patterns))]
+    assert blocked["Conversions"].sum() == 0
+    assert result["to_do"][0].startswith(f"1. Add {len(patterns)} negative keywords")
+    assert f"What they block cost {blocked['Cost'].sum():,.0f} " in result["to_do"][0]
+
+
+def test_a_control_character_does_not_stop_the_workbook():
+    rows = example_rows().replace({"Search term": {"buy guitar": "buy\x08 guitar"}, "Campaign": {"Music": "Mu\x01sic"}})
+    review_of(rows, "review.xlsx")
+    sheets = pd.read_excel("review.xlsx", sheet_name=["Queries", "Campaigns"])
+    assert "buy guitar" in set(sheets["Queries"]["Term"]) and "Music" in set(sheets["Campaigns"]["Name"])
