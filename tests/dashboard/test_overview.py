@@ -35,6 +35,7 @@ def test_a_query_gets_the_products_and_the_ad_of_one_kind_with_the_click_models_
 def test_where_nothing_fits_there_is_no_product_and_no_ad(saved_runs):
     shown = text_of(open_page("overview", query="zxqvjk").markdown)
     assert "Nothing in the shop fits" in shown and "No ad is shown" in shown and "an unknown word" in shown
+    assert "Nothing in the shop fits" in text_of(open_page("search", q="zxqvjk").caption)
 
 
 @pytest.mark.parametrize("typed", ["", "?!", "日本語", "**water** <b>x</b> $1 :red[x]", "x" * 300])

@@ -7,7 +7,7 @@ from lab.dashboard.address import choice, typed
 from lab.dashboard.frame import offer_training, view
 from lab.dashboard.models import demo_names, own_catalogs, saved_runs
 from lab.dashboard.results import choose_source, has_own, show_panels
-from lab.dashboard.sections import hits, ranker_scores
+from lab.dashboard.sections import hits, live, ranker_scores
 from lab.dashboard.uploads import CATALOG
 from lab.dashboard.widgets import heading, row, say_if_stand_in
 from lab.readers.text.tokens import tokenize
@@ -52,6 +52,8 @@ def side_by_side(name: str, run: Run) -> None:
         kept = (BM25, index.baseline, TWO_TOWER, index.ranker)
         named = {ranker: named[ranker] for ranker in kept if ranker in named}
     if tokenize(query):
+        if name == shop.NAME and not live.shop_search(run).answer(query).products:
+            st.caption(":orange[Nothing in the shop fits this query.] The rankers list what comes nearest.")
         hits.show(searched, named, query)
     else:
         st.info("Type a query, such as the name of a product.")

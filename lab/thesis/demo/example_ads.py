@@ -8,7 +8,7 @@ from lab.thesis.training.click_models import trained_models
 
 OPENING_MODEL = "soft-match"
 QUERY = "where can i buy a gutar"
-_OPENING_KINDS = ["acoustic guitar", "violin", "laptop", "pizza delivery"]
+_OPENING_KINDS = ["acoustic guitar", "violin", "smartphone", "sofa"]
 
 
 def as_typed(kinds: pd.DataFrame) -> str:
