@@ -25,6 +25,7 @@ _STYLE = """
 section:target {outline: 2px solid #0072B2; outline-offset: .5rem; scroll-margin-top: 1rem}
 th, td {border-bottom: 1px solid #e5e5e5} @media print {section:target {outline: none}}
 .wide {overflow-x: auto} .wide > * {min-width: 45rem}  /* on a phone, these scroll sideways by themselves */
+@media screen and (max-width: 700px) {table.dataframe {display: block; overflow-x: auto}}
 """
 
 
@@ -117,7 +118,7 @@ def _claims(find: Find, source: str, preset: str) -> Iterator[str]:
         )
     columns = ["result", "the command that repeats it", "the versions that made it", "libraries"]
     rows = pd.DataFrame(provenance, columns=columns)
-    yield "<h2>Provenance</h2>" + _wide(table(rows.drop(columns="libraries")))
+    yield "<h2>Provenance</h2>" + table(rows.drop(columns="libraries"))
     yield _note("Measured with", "; or ".join(rows["libraries"].unique()) + ".")
 
 
