@@ -14,7 +14,8 @@ import psutil
 import pytest
 
 import lab
-from lab.thesis.demo.steps import steps
+from lab.thesis.demo import baselines
+from lab.thesis.demo.steps import Step, steps
 from lab.thesis.presets import find_preset
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")]
@@ -98,6 +99,17 @@ def test_a_killed_demo_resumes_and_a_further_one_trains_nothing(start, home):
     assert lab.list_runs()[: len(before)].equals(before)
     assert len(lab.list_runs()) == 17 and not list(home.glob("*/.*"))
     assert lab.train_demo() == []
+
+
+def test_a_second_process_trains_the_baselines_meanwhile_and_ends_with_the_trainer(home, monkeypatch):
+    tiny = find_preset()
+    last = [step for step in steps(tiny) if step.name in baselines.NAMES]
+    waiting = Step("waiting", lambda: False, lambda: eventually(lambda: all(step.done() for step in last)))
+    monkeypatch.setattr(baselines, "PRESETS", ("tiny",))
+    monkeypatch.setattr("lab.thesis.demo.trainer.steps", lambda _: [waiting, *last])
+
+    assert lab.train_demo() == ["waiting", *baselines.NAMES]
+    assert not [child for child in psutil.Process().children() if baselines.__name__ in child.cmdline()]
 
 
 def test_notebooks_open_in_jupyterlab_and_edits_stay(start, tmp_path, monkeypatch):

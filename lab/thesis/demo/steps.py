@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lab.storage.building import Job
-from lab.thesis.demo import everyday_model, maps, shop
+from lab.thesis.demo import baselines, everyday_model, maps, shop
 from lab.thesis.demo.typo_ranks import preset_ranks
 from lab.thesis.presets import Preset
 from lab.thesis.training import click_models
@@ -26,7 +26,7 @@ class Step:
 
 
 def steps(preset: Preset) -> list[Step]:
-    vectors = [_vectors_step(preset, name) for name in embedding_jobs(preset)]
+    vectors = [_vectors_step(preset, name) for name in embedding_jobs(preset) if name not in baselines.NAMES]
     scores = [_clicks_step(preset, name) for name in (MARKETPLACE, *click_models.MODELS)]
     return [
         *vectors[:3],
@@ -37,6 +37,7 @@ def steps(preset: Preset) -> list[Step]:
         *vectors[3:],
         _shop_step(preset, RANKERS, shop.shop_comparison),
         *scores[2:],
+        *(_vectors_step(preset, name) for name in baselines.NAMES),
     ]  # a first result on every page, then the rest
 
 

@@ -5,6 +5,7 @@ import warnings
 
 from lab.runtime.background import Channel, Status, as_child
 from lab.runtime.progress import listening
+from lab.thesis.demo.baselines import head_start
 from lab.thesis.demo.everyday_model import forget_skip, why_skipped
 from lab.thesis.demo.steps import steps
 from lab.thesis.presets import DEMO_PRESETS, Preset, find_preset
@@ -27,11 +28,11 @@ def train_missing(preset: Preset) -> list[str]:
     def progress(done: float, note: str) -> None:
         trainer.publish(Status(step.name, done, note), at_most_every=0.5)
 
-    with trainer.working(), listening(progress):
+    with trainer.working(), listening(progress), head_start(preset) as ahead:
         forget_skip(preset)
         for step in steps(preset):
             try:
-                if not step.done():
+                if step.name in ahead or not step.done():
                     trainer.publish(Status(step.name))
                     step.run()
                     if not step.skipped():
