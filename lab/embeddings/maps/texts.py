@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from lab.readers.tables.opening import column_key, named_column, read_table
 from lab.readers.text.text_columns import frame_column, holds_sentences, is_table
 from lab.storage.paths import PathLike
 
-Texts = PathLike | pd.DataFrame | Iterable[str]
+Texts: TypeAlias = PathLike | pd.DataFrame | Iterable[str]
 
 LONGEST_TEXT = 2_000  # characters. The time to compare two spellings grows with the square of their length.
 USUAL_COLUMNS = ("title", "product title", "product name", "query", "search term", "text", "label", "word", "name")
