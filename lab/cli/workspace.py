@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import lab
 from lab.cli.common import Json, print_json, print_table, setting
+from lab.errors import LabError
 from lab.storage.paths import home
 
 commands = typer.Typer()
@@ -55,9 +56,38 @@ def notebooks(
     update: Annotated[
         bool, Option("--update", help="Get the new notebooks. Your older copies move to DIR/earlier.")
     ] = False,
+    no_solutions: Annotated[bool, Option("--no-solutions", help="Leave solutions.ipynb out.")] = False,
+    grade: Annotated[
+        str | None, Option(metavar="DIR", help="Score the students' notebooks in DIR. This runs their code.")
+    ] = None,
+    time_limit: Annotated[float | None, setting("With --grade: the seconds that each answer gets.", 20)] = None,
+    out: Annotated[str | None, Option(metavar="FILE", help="With --grade: save the table, such as grades.csv.")] = None,
+    as_json: Json = False,
 ) -> None:
-    """Open the course in JupyterLab. Your edits are never overwritten."""
-    lab.open_notebooks(folder, browser=not no_open, update=update)
+    """Open the course in JupyterLab, or grade it. Your edits are never overwritten."""
+    if grade is None:
+        if time_limit is not None or out is not None or as_json:
+            raise LabError("--time-limit, --out and --json belong to grading. Give --grade DIR too.")
+        return lab.open_notebooks(folder, browser=not no_open, update=update, solutions=not no_solutions)
+    if folder != "notebooks" or update or no_solutions:
+        raise LabError(
+            "--grade takes one folder, and copies nothing. Leave out any other, --update and --no-solutions."
+        )
+    from lab import course
+    from lab.readers.tables.writing import check_writable, write_table
+
+    if out is not None:
+        check_writable(out)
+    grades = course.grade(grade) if time_limit is None else course.grade(grade, time_limit)
+    if out is not None:
+        write_table(grades, out)
+    if as_json:
+        return print_json(grades.to_dict("records"))
+    rows = [
+        (row["notebook"], f"{row['points']} of {row['out_of'] or '?'}", row["remarks"])
+        for row in grades.to_dict("records")
+    ]
+    print_table(f"Grades of {grade}", ["notebook", "points", "remarks"], rows, text_columns=3)
 
 
 @commands.command()

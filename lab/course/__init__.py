@@ -12,6 +12,7 @@ from lab.errors import LabWarning
 
 _HOMES = {
     "lab.course.assignments": ("check",),
+    "lab.course.grading.grades": ("grade",),
     "lab.course.showing": ("source", "show", "table", "notes", "scores"),
     "lab.course.materials": (
         "corpus_name",
@@ -22,7 +23,9 @@ _HOMES = {
         "click_log",
         "click_model",
         "shop",
+        "shop_ads",
         "shop_index",
+        "sentence_encoder",
         "example",
     ),
     "lab.course.comparing": ("compare_seeds", "compare_rankers"),

@@ -1,5 +1,6 @@
-"""The lessons' figures, in the lab's look. Each takes what a notebook has at hand, and returns a plotly figure."""
+"""The notebooks' figures, in the lab's look. Each takes what a notebook has at hand, and returns a plotly figure."""
 
+import textwrap
 from collections.abc import Mapping
 from itertools import cycle
 
@@ -24,6 +25,7 @@ from lab.storage.runs import CLICK_MODEL, open_run
 _COLORS = (BLUE, RED, GREEN, ORANGE, PINK, SKY, GRAY)
 _MARKERS = ("circle", "diamond", "triangle-up", "square", "star", "cross", "x")
 _MOST_MARKED = 30  # points of a line
+_LABEL_WIDTH = 20  # characters in a line of a grid's label
 
 
 def plot_lines(table: pd.DataFrame, title: str, x: str, y: str, *, log: str = "") -> go.Figure:
@@ -59,7 +61,7 @@ def plot_grid(table: pd.DataFrame, title: str, x: str, y: str) -> go.Figure:
     )
     figure = go.Figure(cells)
     for update, labels in ((figure.update_xaxes, table.columns), (figure.update_yaxes, table.index)):
-        texts = [plain(str(label)) for label in labels]
+        texts = ["<br>".join(map(plain, textwrap.wrap(str(label), _LABEL_WIDTH))) for label in labels]
         update(tickvals=list(range(len(texts))), ticktext=texts, showgrid=False, zeroline=False)
     return _titled(figure.update_yaxes(autorange="reversed"), title, x, y, 170 + 40 * len(table))
 

@@ -1,19 +1,19 @@
 """A student's own runs and rankers, compared as the lab's experiments compare theirs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
 
 from lab.checks import check_choice
-from lab.errors import LabError
-from lab.retrieval.evaluation.results import SearchResults, summarize
-from lab.retrieval.evaluation.scoring import JudgedQuery, score
-from lab.retrieval.learning import grades_by_query
-from lab.retrieval.rankers.hits import EDIT_DISTANCE, Hits, Ranker
+from lab.course import materials
+from lab.errors import LabError, warn
+from lab.retrieval.api import evaluate_search
+from lab.retrieval.evaluation.results import summarize
+from lab.retrieval.rankers.hits import ANALYZED, RERANKER
 from lab.storage.paths import PathLike
 from lab.storage.runs import VECTORS, open_run
-from lab.thesis.demo import everyday_model, shop
+from lab.thesis.demo import everyday_model
 from lab.thesis.presets import find_preset
 from lab.thesis.training.word_scores import scores_on
 
@@ -38,42 +38,30 @@ def compare_seeds(runs: Mapping[str, Sequence[PathLike]], benchmarks: Sequence[s
 def compare_rankers(
     rankers: Mapping[str, Callable[[str], Iterable[int]]], queries: Iterable[str], beside: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """Score rankers on some of the shop's queries, against the lab's BM25 after edit distance.
+    """Score rankers on some of the shop's queries with `lab.evaluate_search`, against the lab's analyzed BM25.
 
     A ranker gives a query's hits as rows of the catalog, the best first. `beside` names more of the lab's own.
+    Those that learn from judgments are scored on each fifth of these queries after learning from the other four.
     """
+    catalog, judgments = materials.shop()
+    asked = set(queries)
+    if not asked or not asked <= set(judgments["query"]):
+        raise LabError("Give some of the queries that course.shop() has judgments for, and no others.")
+    judgments = judgments[judgments["query"].isin(asked)]
+    judgments = judgments.assign(id=pd.Index(catalog["id"]).get_indexer(judgments["id"]))
+    catalog = catalog.assign(id=range(len(catalog)))  # a row's number serves as its id
+
     preset = find_preset()
     everyday_model.settle(preset)
-    scored = SearchResults.load(shop.shop_comparison(preset).run()).queries
-    judgments = shop.index_plan(preset).judgments()
-    assert judgments is not None
-    grades = grades_by_query(judgments)
+    stand_in = () if everyday_model.has_everyday(preset) else everyday_model.everyday_source(preset).load()
+    with TemporaryDirectory() as folder:  # so that a student's attempts do not pile up among the saved runs
+        scored = evaluate_search(catalog, judgments, folder, vectors=stand_in, rankers=rankers).queries
 
-    asked = set(queries)
-    if not asked or not asked <= set(grades):
-        raise LabError("Give some of the queries that course.shop() has judgments for, and no others.")
-    scored = scored[scored["query"].isin(asked)]
-    labs = dict(list(scored.groupby("model")))  # each in the same order of queries
+    by_ranker = dict(list(scored.groupby("model")))
+    if RERANKER in beside and RERANKER not in by_ranker:
+        warn("On these queries the lab could learn no reranker that beats its blend, so there is none to show.")
+        beside = [name for name in beside if name != RERANKER]
     for name in beside:
-        check_choice("ranker", name, tuple(labs))
-
-    tables = {name: labs[name] for name in (EDIT_DISTANCE, *beside)}
-    segments = labs[EDIT_DISTANCE][["query", "segment"]].itertuples(index=False)
-    tested = [JudgedQuery(query, grades[query].to_dict(), {"segment": segment}) for query, segment in segments]
-    for name, ranker in rankers.items():
-        if name in tables:
-            raise LabError(f"The lab has a ranker called {name!r} too. Give yours another name.")
-        tables[name], _ = score({name: _as_ranker(name, ranker)}, tested)
-    return summarize(pd.concat(tables.values(), ignore_index=True), EDIT_DISTANCE)
-
-
-def _as_ranker(name: str, function: Callable[[str], Iterable[int]]) -> Ranker:
-    def ranker(query: str, k: int) -> Hits:
-        rows = np.array(list(function(query)))[:k]
-        if len(rows) and (rows.ndim != 1 or rows.dtype.kind not in "iu" or len(set(rows.tolist())) < len(rows)):
-            raise LabError(
-                f"The ranker {name!r} must return row numbers of the catalog, each once, such as [17, 4, 230]."
-            )
-        return Hits(query.split(), rows, np.zeros(len(rows)))
-
-    return ranker
+        check_choice("ranker", name, tuple(by_ranker))
+    shown = [by_ranker[name] for name in dict.fromkeys([ANALYZED, *beside, *rankers])]
+    return summarize(pd.concat(shown, ignore_index=True), ANALYZED)

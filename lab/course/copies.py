@@ -19,16 +19,19 @@ from lab.storage.paths import PathLike, as_path, bundled
 
 EDITION = "lab_edition"  # the key in a notebook's metadata
 EARLIER = "earlier"  # the folder that older copies move to
+SOLUTIONS = "solutions.ipynb"
 
 
-def open_notebooks(folder: PathLike = "notebooks", *, browser: bool = True, update: bool = False) -> None:
+def open_notebooks(
+    folder: PathLike = "notebooks", *, browser: bool = True, update: bool = False, solutions: bool = True
+) -> None:
     """Copy the notebooks that `folder` lacks into it, and serve it in JupyterLab until that is stopped.
 
     It warns of copies that are older than the lab's. With `update`, those move into a folder `earlier` beside them,
-    and the new ones take their place. No file is ever overwritten.
+    and the new ones take their place. No file is ever overwritten. Without `solutions`, that notebook is not copied.
     """
     target = as_path(folder)
-    copy_notebooks(target, update)
+    copy_notebooks(target, update, solutions)
     options = [
         f"--ServerApp.root_dir={target.resolve()}",
         f"--LabApp.default_url=/lab/tree/{shipped()[0].name}",
@@ -46,10 +49,13 @@ def open_notebooks(folder: PathLike = "notebooks", *, browser: bool = True, upda
         raise LabError("JupyterLab stopped with the error above.")
 
 
-def copy_notebooks(target: Path, update: bool = False) -> None:
+def copy_notebooks(target: Path, update: bool = False, solutions: bool = True) -> None:
     if target.exists() and not target.is_dir():
         raise LabError(f"{target} is a file. Name a folder for the notebooks.")
-    older = [path.name for path in shipped() if _is_older(target / path.name, path)]
+    wanted = [path for path in shipped() if solutions or path.name != SOLUTIONS]
+    if not solutions and (target / SOLUTIONS).exists():
+        warn(f"{target} holds {SOLUTIONS} from before. Remove it before you hand the folder out.")
+    older = [path.name for path in wanted if _is_older(target / path.name, path)]
     if older and update:
         kept = _set_aside(target, older)
         print(f"Your older copies, with your edits, are now in {kept}.", file=sys.stderr)
@@ -58,7 +64,7 @@ def copy_notebooks(target: Path, update: bool = False) -> None:
             f"The lab has new versions of {', '.join(older)}. Your older copies in {target} stay as they are. "
             f"To get the new ones, run the same command with --update: yours then move to {target / EARLIER}."
         )
-    for path in shipped():
+    for path in wanted:
         if not os.path.lexists(target / path.name):
             with replacing(target / path.name) as draft:
                 draft.write_bytes(path.read_bytes())

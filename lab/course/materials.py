@@ -1,15 +1,19 @@
-"""The data and the models that the lessons start from. They are the demo's, and whatever is missing is trained once.
+"""The data and the models that the notebooks start from. They are the demo's, and whatever is missing is trained once.
 
 `LAB_PRESET=tiny` makes them all small, so that a notebook runs in seconds and its numbers mean nothing.
 """
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from lab.checks import check_choice
 from lab.ctr.models.registry import CLICK_MODELS
+from lab.embeddings.pretrained.encoder import DEFAULT_ENCODER, Encoder, EncoderUnavailableError
 from lab.embeddings.vectors import Vectors, from_run
+from lab.errors import warn
 from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
 from lab.storage.paths import bundled
@@ -66,9 +70,14 @@ def click_model(name: str) -> Path:
 
 
 def shop() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The demo's catalog of everyday things, and its generated judgments."""
+    """The demo's model-written catalog of what people buy, and its generated judgments."""
     preset = find_preset()
     return demo_shop.catalog(preset), demo_shop.judgments(preset)
+
+
+def shop_ads() -> pd.DataFrame:
+    """The `title` and `description` of a model-written ad for each kind of thing that the shop sells."""
+    return demo_shop.kinds(find_preset())[["ad", "description"]].rename(columns={"ad": "title"})
 
 
 def shop_index() -> Path:
@@ -76,6 +85,18 @@ def shop_index() -> Path:
     preset = find_preset()
     everyday_model.settle(preset)
     return demo_shop.shop_index(preset).run().path
+
+
+def sentence_encoder() -> Callable[[Sequence[str]], np.ndarray] | None:
+    """The transformer all-MiniLM-L6-v2, as a function from texts to unit vectors. It downloads 90 MB once.
+
+    Where the Hugging Face hub is out of reach, a note says so, and the result is None.
+    """
+    try:
+        return Encoder(DEFAULT_ENCODER).encode_texts
+    except EncoderUnavailableError as error:
+        warn(f"{error} The notebook goes on without it.")
+        return None
 
 
 def example(name: str) -> Path:

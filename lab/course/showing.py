@@ -16,7 +16,7 @@ from lab.thesis.outcome import Outcome
 
 
 def source(*objects: Any) -> None:
-    """The code that runs, read from its file, so that a lesson cannot drift from it."""
+    """The code that runs, read from its file, so that a notebook cannot drift from it."""
     display(Markdown("```python\n" + "\n\n".join(textwrap.dedent(inspect.getsource(o)) for o in objects) + "```"))
 
 

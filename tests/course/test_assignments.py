@@ -7,11 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
+from nbclient import NotebookClient
 from rapidfuzz.distance import OSA
 
 import lab
 from lab.course import check
-from lab.course.assignments import ASSIGNMENTS
+from lab.course.assignments import ASSIGNMENTS, BY_NOTEBOOK
+from lab.course.assignments.marking import mark
+from lab.course.assignments.unseen import with_unseen_examples
 from lab.course.copies import shipped
 
 
@@ -41,13 +44,21 @@ def edited(name, old, new):
     return define(name, SOLUTIONS[name].replace(old, new))
 
 
-def test_every_assignment_is_set_in_a_chapter_and_solved():
+def graded(function, name):
+    return mark(function, with_unseen_examples(ASSIGNMENTS[name]))
+
+
+def test_every_assignment_is_set_in_its_notebook_and_solved():
     assert set(BLANKS) == set(SOLUTIONS) == set(ASSIGNMENTS)
+    for number, assignments in BY_NOTEBOOK.items():
+        checked = re.findall(r'"check\((\w+)\)"', shipped()[number - 1].read_text(encoding="utf-8"))
+        assert checked == [assignment.name for assignment in assignments]
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_a_check_passes_the_solution_and_points_out_the_blanks(name):
     assert check(define(name, SOLUTIONS[name])).passed
+    assert graded(define(name, SOLUTIONS[name]), name).passed
     verdict = check(define(name, BLANKS[name]))
     assert not verdict and "blank" in verdict.message
 
@@ -70,6 +81,9 @@ KNOWN_MISTAKES = [
     ("analogy", "cosine(vectors[word], target)", "vectors[word] @ target", "Use the cosine"),
     ("analogy", "vectors[b] - vectors[a]", "vectors[a] - vectors[b]", "from b to a"),
     ("analogy", "max(", "min(", "least similar"),
+    ("analogy", "cosine(vectors[word], target)", "-np.linalg.norm(vectors[word] - target)", "Euclidean"),
+    ("analogy", "not in (a, b, c)", "!= c", "only c"),
+    ("analogy", "not in (a, b, c)", "not in (b, c)", "still allow a"),
     ("off_policy_mean", "weights * rewards", "rewards", "of the behavior policy"),
     ("off_policy_mean", "pi[actions] / b[actions]", "b[actions] / pi[actions]", "upside down"),
     ("off_policy_mean", "np.minimum(ratios, cap)", "ratios", "cap is not applied"),
@@ -126,6 +140,16 @@ KNOWN_MISTAKES = [
         "average",
     ),
     ("fusion_scores", "(k + rank)", "rank", "never use k"),
+    ("masked_loss", ".masked_fill(is_hidden, -torch.inf)", "", "Nothing is hidden"),
+    ("masked_loss", "-torch.inf", "0", "A logit of 0"),
+    ("masked_loss", " & ~is_own", "", "Keep the diagonal"),
+    ("masked_loss", "/ temperature", "* temperature", "You multiply"),
+    ("masked_loss", " / temperature", "", "never use the temperature"),
+    ("masked_loss", "q @ d.T", "d @ q.T", "each product picks its query"),
+    ("masked_loss", "torch.arange(len(q))", "torch.arange(len(q)), reduction='sum'", "Take the mean"),
+    ("hard_negatives", " if row not in relevant", "", "is no negative"),
+    ("hard_negatives", "-scores", "scores", "the easiest"),
+    ("hard_negatives", "in order ", "in order[:k] ", "too few remain"),
 ]
 OTHER_SLIPS = [
     ("cosine", "return dot", "dot", "returns nothing"),
@@ -135,6 +159,8 @@ OTHER_SLIPS = [
     ("cosine", "dot / lengths", "1.0", "right angle"),
     ("cosine", "a @ b", "a @ c", "NameError: name 'c' is not defined"),
     ("cosine", "    dot = ", "    a /= 2\n    dot = ", "changes an argument"),
+    ("analogy", "not in (a, b, c)", "not in (a, c)", "may not be b"),
+    ("analogy", "not in (a, b, c)", "not in (a, b)", "analogy is not right"),
     ("cbow_loss", "softplus(false_scores).sum()", "softplus(false_scores.sum())", "and not the scores"),
     ("cbow_loss", "softplus(false_scores).sum()", "softplus(false_scores).sum().item()", "no gradient"),
     ("cbow_loss", ".mean(dim=0)", ".detach().mean(dim=0)", "no gradient"),
@@ -149,6 +175,32 @@ OTHER_SLIPS = [
 def test_a_wrong_answer_is_told_what_is_wrong(name, old, new, advice):
     verdict = check(edited(name, old, new))
     assert not verdict and advice in verdict.message
+    assert not graded(edited(name, old, new), name)
+
+
+def test_an_answer_that_recites_the_shown_examples_earns_no_point():
+    shown = ASSIGNMENTS["edit_distance"]
+    recited = {example.arguments: shown.answer(*example.arguments) for example in shown.examples}
+
+    def edit_distance(typed, word):
+        return recited.get((typed, word), 1)
+
+    assert check(edit_distance) and not graded(edit_distance, "edit_distance")
+
+
+def test_a_script_sees_each_verdict(capsys):
+    check(define("cosine", ""))
+    check(lambda a, b: a @ b, "cosine")
+    assert re.match(r"✓ cosine is right.*\n✗ cosine is not right yet", capsys.readouterr().out)
+
+
+@pytest.mark.slow
+def test_a_notebook_shows_a_verdict_once_wherever_check_is_called():
+    cells = ["check(cosine)", "check(cosine)\npass", "verdict = check(cosine)", "verdict", "check(cosine);"]
+    setup = "import numpy as np\nfrom lab.course import check\n" + SOLUTIONS["cosine"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code) for code in [setup, *cells]])
+    for cell in NotebookClient(notebook).execute().cells[1:]:
+        assert [output.data["text/plain"][:17] for output in cell.outputs] == ["✓ cosine is right"], cell.source
 
 
 def test_masking_the_cosines_in_place_of_the_bumps_is_told_apart():
@@ -174,6 +226,7 @@ def test_masking_the_cosines_in_place_of_the_bumps_is_told_apart():
 )
 def test_another_right_answer_passes(name, old, new):
     assert check(edited(name, old, new)).passed
+    assert graded(edited(name, old, new), name).passed
 
 
 def test_the_solution_for_edit_distance_agrees_with_rapidfuzz_beyond_the_examples():

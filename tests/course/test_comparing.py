@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 import lab
@@ -16,28 +15,28 @@ def shop(small_home):
 
 @pytest.mark.slow
 def test_rankers_are_scored_on_the_given_queries_alone(shop):
-    single = [query for query, rows in shop.items() if len(rows) == 1][:8]
+    asked = list(shop)[:8]
     rankers = {
         "perfect": shop.get,
-        "second": lambda query: [shop[query][0] + 1, *shop[query]],
+        "second": lambda query: [max(shop[query]) + 1, *shop[query]],
         "nothing": lambda query: [],
     }
-    found = course.compare_rankers(rankers, single, beside=["blend"])
-    ndcg = found.query("segment == 'all' and metric == 'nDCG@10'").set_index("model")
-    assert ndcg.index.tolist() == ["BM25 + edit distance", "blend", *rankers]
-    assert ndcg.loc[list(rankers), "value"].tolist() == pytest.approx([1, 1 / np.log2(3), 0])
+    found = course.compare_rankers(rankers, asked, beside=["blend"]).query("segment == 'all'")
+    ndcg = found.query("metric == 'nDCG@10'").set_index("model")
+    mrr = found.query("metric == 'MRR@10'").set_index("model")
+    assert ndcg.index.tolist() == ["analyzed BM25", "blend", *rankers]
+    assert ndcg.loc[["perfect", "nothing"], "value"].tolist() == pytest.approx([1, 0])
+    assert mrr.loc["second", "value"] == pytest.approx(1 / 2)
     assert ndcg.loc["nothing", "difference"] == pytest.approx(-ndcg["value"].iloc[0])
     assert set(ndcg["queries"]) == {8}
 
 
-@pytest.mark.parametrize("hits", [["sofa"], [0.3, 0.1], [4, 4], [[1, 2]]])
-def test_titles_scores_and_repeats_are_no_ranking(shop, hits):
-    with pytest.raises(lab.LabError, match="row numbers of the catalog"):
-        course.compare_rankers({"mine": lambda query: hits}, shop)
+@pytest.mark.slow
+def test_titles_are_no_ranking(shop):
+    with pytest.raises(lab.LabError, match="gave 'sofa', and the catalog's ids are like '0'"):
+        course.compare_rankers({"mine": lambda query: ["sofa"]}, shop)
 
 
-def test_an_unjudged_query_and_a_taken_name_are_refused(shop):
+def test_an_unjudged_query_is_refused(shop):
     with pytest.raises(lab.LabError, match="has judgments for"):
         course.compare_rankers({"mine": shop.get}, ["no such query"])
-    with pytest.raises(lab.LabError, match="another name"):
-        course.compare_rankers({"blend": shop.get}, shop, beside=["blend"])

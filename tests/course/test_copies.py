@@ -66,3 +66,12 @@ def test_each_update_keeps_the_older_copies_in_a_folder_of_its_own(tmp_path, cap
     assert contents(folder / "earlier") == first
     assert contents(folder / "earlier-2") == {"02_skipgram.ipynb": older}
     assert str(folder / "earlier-2") in capsys.readouterr().err
+
+
+def test_a_lecturer_can_leave_the_solutions_out_and_is_told_of_an_earlier_copy(tmp_path):
+    copy_notebooks(tmp_path / "class", solutions=False)
+    assert set(SHIPPED) - set(contents(tmp_path / "class")) == {"solutions.ipynb"}
+    copy_notebooks(tmp_path / "class")
+    with pytest.warns(lab.LabWarning, match="holds solutions.ipynb from before"):
+        copy_notebooks(tmp_path / "class", solutions=False)
+    assert contents(tmp_path / "class") == SHIPPED

@@ -3,6 +3,7 @@ import re
 
 import nbformat
 import pytest
+from IPython.core.inputtransformer2 import TransformerManager
 from nbclient import NotebookClient
 
 import lab
@@ -11,7 +12,16 @@ from lab.course.copies import EDITION, edition_of, shipped
 
 FIGURE = "application/vnd.plotly.v1+json"
 CHAPTERS = [path for path in shipped() if path.stem != "solutions"]
-QUICK = {"SEEDS": "(1,)", "RATES": "(0.1,)", "EPOCHS": "1", "DRAWS": "10", "SHORT": '{"dim": 16, "epochs": 1}'}
+QUICK = {
+    "SEEDS": "(1,)",
+    "RATES": "(0.1,)",
+    "ALPHAS": "(0.15,)",
+    "EPOCHS": "1",
+    "STEPS": "10",
+    "DRAWS": "10",
+    "SHORT": '{"dim": 16, "epochs": 1}',
+    "LONGER": "SHORT",
+}
 
 
 def each(paths):
@@ -42,7 +52,8 @@ def test_the_solutions_run_in_order_and_pass():
     names = {}
     for cell in read(shipped()[-1]).cells:
         if cell.cell_type == "code":
-            exec(re.sub(r"^check\(", "assert check(", cell.source, flags=re.MULTILINE), names)
+            code = TransformerManager().transform_cell(cell.source)
+            exec(re.sub(r"^check\(", "assert check(", code, flags=re.MULTILINE), names)
     assert "cosine" in names
 
 
@@ -63,7 +74,7 @@ def test_a_notebook_was_published_after_its_last_edit(path):
 def test_a_notebook_uses_only_public_names_and_no_reference_results(path):
     code = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "code")
     public = {"lab": [*lab.__all__, "course"], "course": course.__all__, "lab.course": course.__all__}
-    for node in ast.walk(ast.parse(code)):
+    for node in ast.walk(ast.parse(TransformerManager().transform_cell(code))):
         if isinstance(node, ast.Import):
             assert not [alias.name for alias in node.names if alias.name.startswith("lab.")]
         if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "lab":

@@ -1,21 +1,28 @@
-"""The assignments, a file a chapter. `check` finds one by the name of the student's function."""
+"""The assignments, a file a subject. `check` finds one by the name of the student's function."""
 
 from collections.abc import Callable
 from typing import Any
 
-from lab.course.assignments import clicks, misspellings, policy, search, vectors
+from lab.course.assignments import clicks, misspellings, policy, search, towers, vectors
 from lab.course.assignments.marking import Verdict, mark
 from lab.errors import LabError
 
-ASSIGNMENTS = {
-    assignment.name: assignment
-    for chapter in (vectors, policy, misspellings, clicks, search)
-    for assignment in chapter.ASSIGNMENTS
+BY_NOTEBOOK = {
+    1: [vectors.COSINE],
+    2: [vectors.CBOW_LOSS, vectors.ANALOGY],
+    3: [policy.OFF_POLICY_MEAN, policy.EPSILON_GREEDY],
+    4: [misspellings.EDIT_DISTANCE, misspellings.MEAN_RECIPROCAL_RANK],
+    5: [clicks.KERNEL_COUNTS],
+    6: [clicks.PAST_RATES, clicks.TOP_AD],
+    7: [clicks.WORD_RATES],
+    8: [search.RECALL, search.FUSION_SCORES],
+    9: [towers.MASKED_LOSS, towers.HARD_NEGATIVES],
 }
+ASSIGNMENTS = {assignment.name: assignment for assignments in BY_NOTEBOOK.values() for assignment in assignments}
 
 
 def check(function: Callable[..., Any], assignment: str | None = None) -> Verdict:
-    """Try a student's function on some examples, and say what is wrong with it. The result is true if nothing is.
+    """Try a student's function on some examples, and print what is wrong with it. The result is true if nothing is.
 
     The function's name says which assignment it answers, unless `assignment` does.
     """
@@ -29,4 +36,4 @@ def check(function: Callable[..., Any], assignment: str | None = None) -> Verdic
             f"No assignment is called {name!r}. Keep the function's name, or say which one it answers, as in "
             f"check(mine, 'cosine'). The assignments are {', '.join(ASSIGNMENTS)}."
         )
-    return mark(function, ASSIGNMENTS[name])
+    return mark(function, ASSIGNMENTS[name]).show()

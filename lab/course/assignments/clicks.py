@@ -1,4 +1,4 @@
-"""The assignments of the two chapters on clicks, and of the one on a user's own data."""
+"""The assignments of notebooks 5 and 6, on clicks, and of notebook 7, on a user's own data."""
 
 from collections import Counter
 from functools import partial
@@ -208,5 +208,3 @@ WORD_RATES = Assignment(
         ),
     },
 )
-
-ASSIGNMENTS = (KERNEL_COUNTS, PAST_RATES, TOP_AD, WORD_RATES)

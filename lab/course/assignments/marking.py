@@ -12,13 +12,15 @@ import inspect
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import torch
+from IPython import get_ipython
+from IPython.display import display
 
 Function = Callable[..., Any]
 _LONGEST_SHOWN = 400  # characters of a value
@@ -27,7 +29,7 @@ _LONGEST_SHOWN = 400  # characters of a value
 @dataclass(frozen=True)
 class Example:
     arguments: tuple[Any, ...]
-    hint: str  # for an answer that fails here first, and makes none of the known mistakes
+    hint: str = ""  # for an answer that fails here first, and makes none of the known mistakes
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Verdict:
     passed: bool
     message: str
     details: str = ""  # the example that failed
+    shown_in: int | None = field(default=None, compare=False)  # the number of the cell that has shown it already
 
     def __bool__(self) -> bool:
         return self.passed
@@ -56,6 +59,20 @@ class Verdict:
         headline = html.escape(repr(self).partition("\n")[0])
         details = f"<pre>{html.escape(self.details)}</pre>" if self.details else ""
         return f'<div style="border-left: 4px solid {color}; padding: 4px 10px">{headline}{details}</div>'
+
+    def show(self) -> "Verdict":
+        """In a notebook or a terminal. Returns a copy that does not appear again as the value of the same cell."""
+        display(self)
+        return replace(self, shown_in=_cell_number())
+
+    def _ipython_display_(self) -> None:
+        if self.shown_in != _cell_number():
+            display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
+
+
+def _cell_number() -> int:
+    shell = get_ipython()
+    return shell.execution_count if shell else 0
 
 
 @dataclass(frozen=True)
@@ -200,7 +217,7 @@ def _same(one: Any, other: Any) -> bool:
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(_same, one, other))
     if isinstance(one, Real) and isinstance(other, Real):
-        return bool(np.isclose(float(one), float(other), rtol=1e-4, atol=1e-6, equal_nan=True))
+        return bool(np.isclose(float(one), float(other), rtol=1e-4, atol=1e-5, equal_nan=True))
     return type(one) is type(other) and bool(one == other)
 
 

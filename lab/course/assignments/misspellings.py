@@ -1,4 +1,4 @@
-"""The assignments of the chapter on misspellings."""
+"""The assignments of notebook 4, on misspellings."""
 
 from functools import partial
 
@@ -78,5 +78,3 @@ MEAN_RECIPROCAL_RANK = Assignment(
         ),
     },
 )
-
-ASSIGNMENTS = (EDIT_DISTANCE, MEAN_RECIPROCAL_RANK)

@@ -1,4 +1,4 @@
-"""The assignments of the chapter on word2vec_π."""
+"""The assignments of notebook 3, on word2vec_π."""
 
 from functools import partial
 
@@ -108,5 +108,3 @@ EPSILON_GREEDY = Assignment(
         ),
     },
 )
-
-ASSIGNMENTS = (OFF_POLICY_MEAN, EPSILON_GREEDY)

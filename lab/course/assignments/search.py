@@ -1,4 +1,4 @@
-"""The assignments of the chapter on search."""
+"""The assignments of notebook 8, on search."""
 
 from collections import defaultdict
 from functools import partial
@@ -74,5 +74,3 @@ RECALL = Assignment(
         "A product that was judged is not always relevant: a grade of 0 means irrelevant.": partial(_recall, least=0),
     },
 )
-
-ASSIGNMENTS = (RECALL, FUSION_SCORES)

@@ -1,6 +1,6 @@
-"""The assignments of the tour and of the chapter on skip-gram.
+"""The assignments of notebooks 1 and 2, the tour and skip-gram.
 
-In every chapter's file, an answer's keywords switch the typical mistakes on.
+In every notebook's file, an answer's keywords switch the typical mistakes on.
 """
 
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from lab.course.assignments.marking import Assignment, Example
+from lab.course.assignments.marking import Assignment, Example, Function
 
 
 def _cosine(a: np.ndarray, b: np.ndarray) -> float:
@@ -105,16 +105,20 @@ CBOW_LOSS = Assignment(
 
 
 def _analogy(
-    a: str, b: str, c: str, vectors: dict[str, np.ndarray], *, asked_too: bool = False, dot: bool = False, sign: int = 1
+    a: str, b: str, c: str, vectors: dict[str, np.ndarray], *, left_out: str = "abc", similarity: Function = _cosine
 ) -> str:
     target = vectors[b] - vectors[a] + vectors[c]
-    candidates = [word for word in vectors if asked_too or word not in (a, b, c)]
-    return max(candidates, key=lambda word: sign * (vectors[word] @ target if dot else _cosine(vectors[word], target)))
+    forbidden = [{"a": a, "b": b, "c": c}[letter] for letter in left_out]
+    candidates = [word for word in vectors if word not in forbidden]
+    return max(candidates, key=lambda word: similarity(vectors[word], target))
 
 
 _ROYALS = {"man": [1, 0, 0], "woman": [0.8, 0.6, 0], "king": [0.6, 0, 0.8], "queen": [0, 0.8, 0.6], "boy": [1, -0.6, 0]}
 _NEAR = {"walk": [1, 0, 0], "walked": [0.96, 0.28, 0], "swim": [0, 0, 1], "swam": [0, 0.8, 0.6], "pool": [0.8, 0, 0.6]}
 _LONG = {"cat": [1, 0, 0], "cats": [0, 1, 0], "dog": [0.6, 0, 0.8], "dogs": [0, 0.6, 0.8], "the": [5, 9, 2]}
+_FAR = {"big": [1, 0, 0], "bigger": [0, 1, 0], "old": [1, 0, 1], "older": [0, 4, 4], "young": [0.5, 0.5, 1]}
+_LIKE_B = {"Paris": [1, 0, 0], "France": [0, 1, 0], "Rome": [1, 0, 0.2], "Italy": [0, 0.8, 0.6], "pizza": [0, 0, 1]}
+_LIKE_A = {"good": [1, 0, 0], "best": [1, 0.2, 0], "fine": [1, -0.2, 0.1], "finest": [1, 0, 1], "bad": [-1, 0, 0]}
 
 
 def _question(a: str, b: str, c: str, vectors: Mapping[str, object]) -> tuple[object, ...]:
@@ -131,17 +135,25 @@ ANALOGY = Assignment(
         ),
         Example(_question("cat", "cats", "dog", _LONG), "Compare directions, whatever the vectors' lengths."),
         Example(_question("queen", "king", "woman", _ROYALS), "Start at c, and take the step that leads from a to b."),
+        Example(_question("big", "bigger", "old", _FAR), "A far vector can point the same way as the target."),
+        Example(_question("Paris", "France", "Rome", _LIKE_B), "The answer may not be b."),
+        Example(_question("good", "best", "fine", _LIKE_A), "The answer may not be a."),
     ],
     {
         "The word nearest to the target is often b or c itself. Leave the three given words out.": partial(
-            _analogy, asked_too=True
+            _analogy, left_out=""
+        ),
+        "You leave out only c, and b or a can be nearest too. Leave all three out.": partial(_analogy, left_out="c"),
+        "You still allow a as the answer. Leave all three given words out.": partial(_analogy, left_out="bc"),
+        "You rank by Euclidean distance, which depends on the vectors' lengths. Use the cosine.": partial(
+            _analogy, similarity=lambda vector, target: -np.linalg.norm(vector - target)
         ),
         "You rank by the dot product, so a long vector wins whatever its direction. Use the cosine.": partial(
-            _analogy, dot=True
+            _analogy, similarity=np.dot
         ),
         "Your step leads from b to a. It should lead from a to b.": lambda a, b, c, vectors: _analogy(b, a, c, vectors),
-        "You choose the least similar word. A higher cosine is nearer.": partial(_analogy, sign=-1),
+        "You choose the least similar word. A higher cosine is nearer.": partial(
+            _analogy, similarity=lambda vector, target: -_cosine(vector, target)
+        ),
     },
 )
-
-ASSIGNMENTS = (COSINE, CBOW_LOSS, ANALOGY)
