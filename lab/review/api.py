@@ -77,8 +77,9 @@ def review_ctr_terms(
     review = review_account(account, log_name(log), word_vectors, encode, min_impressions, goal)
     if vectors is None and review.language != "en":
         warn(
-            f"{table.source} is mostly not in English, which is all that the everyday vectors know. For better themes, "
-            f"run `lab distill --language {review.language}`, and name its run with --vectors."
+            f"{table.source} is mostly not in English, which is all that the everyday vectors know.",
+            "vectors",
+            f"For better themes, run `lab distill --language {review.language}`, and name its run with --vectors.",
         )
     if out is not None:
         _write(review, as_path(out))

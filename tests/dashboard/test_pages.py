@@ -132,7 +132,7 @@ def test_each_kind_of_upload_is_previewed(kind, topic_run, monkeypatch):
 def test_an_upload_stays_in_its_folder_and_its_columns_can_be_mapped(home):
     log = (bundled("data") / "clicks.csv").read_text(encoding="utf-8").replace("query", "Suche")
     assert uploads.keep(uploads.CLICKS, "../../x.csv", log.encode()).parents[2] == home / "uploads"
-    app = open_page("your_data", **{"column-query": "Suche"})
+    app = open_page("your_data", terms="Phrases", **{"column-query": "Suche"})
     assert "running shoes" in app.dataframe[-1].value["term"].tolist()
 
 
