@@ -98,7 +98,11 @@ def made(plan: Plan, limit: int, show_offensive: bool) -> tuple[VectorMap, str]:
     key, make = (plan[0], limit, show_offensive), plan[1]
     if st.session_state.get("map key") != key:
         bar = st.empty()
-        with collected(), listening(lambda done, note: bar.progress(min(done, 1.0), f"Drawing the map: {note}")):
+
+        def progress(done: float, note: str) -> None:
+            bar.progress(min(done, 1.0), f"Drawing the map: {note}")
+
+        with collected(), listening(progress):
             result = make(limit=limit, show_offensive=show_offensive)  # Its page repeats the warnings.
         bar.empty()
         st.session_state["map"] = (result, page_html(result, in_app=True))

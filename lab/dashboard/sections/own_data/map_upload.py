@@ -67,7 +67,7 @@ def table_of(kind: str, path: Path) -> tuple[pd.DataFrame, str]:
             table = pd.DataFrame({"word": pd.unique(words.to_numpy().ravel())})
     table = table.rename(columns=str)
     table = table.loc[:, ~table.columns.duplicated()]
-    if usual not in table:
+    if usual is None or usual not in table:
         usual = texts.usual_column(table) or max(table, key=lambda name: table[name][:100].astype(str).str.len().sum())
     return table, usual
 

@@ -93,7 +93,8 @@ canvas.onpointerup = ({offsetX: x, offsetY: y}) => {
   } else if (outline) {
     const pane = paneAt(outline[0][0]);
     byId("lasso").ariaPressed = "false";
-    showSelection(points.filter(point => isInside(pane, ...onScreen(pane, point)) && isWithin(onScreen(pane, point), outline)));
+    const visible = points.filter(point => isInside(pane, ...onScreen(pane, point)));
+    showSelection(visible.filter(point => isWithin(onScreen(pane, point), outline)));
   }
 };
 canvas.onpointercancel = canvas.onpointerleave = () => {
@@ -162,7 +163,8 @@ function start() {
   const isInApp = data.inApp;
   document.body.classList.toggle("in-app", isInApp);
   Object.assign(byId("title"), {textContent: shown(data.title), hidden: isInApp});
-  byId("search").placeholder = data.typos ? "Find a word or a typo" : `Search ${count(points.length)} ${data.noun}, typos allowed`;
+  const invitation = `Search ${count(points.length)} ${data.noun}, typos allowed`;
+  byId("search").placeholder = data.typos ? "Find a word or a typo" : invitation;
   byId("coloring").append(...data.colorings.map(({name}) => element("option", {}, shown(name, 40))));
   byId("typos").hidden = !data.typos;
   byId("duplicates").hidden = byId("color-by").hidden = Boolean(data.typos);

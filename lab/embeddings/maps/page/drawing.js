@@ -176,7 +176,8 @@ function drawPaneTitle({model, left, width, top, height}) {
   pen.fillText(shown(model.name, 40), left + width / 2, 17, width - 16);
   const hasVectors = model.nearest.some(point => point >= 0);
   Object.assign(pen, {font: font(14, 600), fillStyle: hasVectors ? theme.onWord : theme.astray});
-  const result = hasVectors ? `${model.percent} of ${count(model.nearest.length)} typos land on their word` : "has no vector for a typo";
+  const share = `${model.percent} of ${count(model.nearest.length)} typos land on their word`;
+  const result = hasVectors ? share : "has no vector for a typo";
   pen.fillText(result, left + width / 2, 36, width - 16);
   pen.fillStyle = theme.line;
   pen.fillRect(left + 0.2 * width, 48, 0.6 * width, 5);

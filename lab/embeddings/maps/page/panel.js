@@ -14,7 +14,8 @@ const subheading = text => element("h3", {}, text);
 
 /** Each row is its cells, and then what a click on it does. */
 function table(rows) {
-  const cell = text => element("td", {dir: "auto", className: /^[\d.,×%-]{1,9}$/.test(text) ? "number" : ""}, shown(text, 120));
+  const isNumber = text => /^[\d.,×%-]{1,9}$/.test(text);
+  const cell = text => element("td", {dir: "auto", className: isNumber(text) ? "number" : ""}, shown(text, 120));
   const lines = rows.slice(0, LISTED).map(([cells, choose]) => {
     const actions = choose && {tabIndex: 0, onclick: choose, onkeydown: event => event.key === "Enter" && choose()};
     return element("tr", actions, ...cells.map(cell));
@@ -130,7 +131,8 @@ function showTypos() {
   const rowsOfTable = () => [
     ["model", "misspelling", "correction", "nearest", "rank"],
     ...models.flatMap(model => typos.map(typo => {
-      return [model.name, spellings[typo], data.labels[meant[typo]], data.labels[model.nearest[typo]] ?? "", model.ranks[typo] || ""];
+      const nearest = data.labels[model.nearest[typo]] ?? "";
+      return [model.name, spellings[typo], data.labels[meant[typo]], nearest, model.ranks[typo] || ""];
     })),
   ];
   const about = note("The word that each model puts nearest to a typo.");
