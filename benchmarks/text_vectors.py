@@ -67,9 +67,8 @@ def main(models: list[str], tuning: bool) -> None:
             gain = difference(row.difference, row.difference_low, row.difference_high)
             rows.append((name, row.model, f"{row.value:.3f}", gain))
     tfidf = TfidfVectorizer(analyzer=tokenize, dtype=np.float32).fit(titles)
-    rows.append(
-        ("no word vectors", "TF-IDF", f"{ndcgs(*map(tfidf.transform, (queries, titles)), grades).mean():.3f}", "")
-    )
+    by_words = ndcgs(tfidf.transform(queries), tfidf.transform(titles), grades)
+    rows.append(("no word vectors", "TF-IDF", f"{by_words.mean():.3f}", ""))
     print(f"{len(queries):,} queries, {len(titles):,} titles\n")
     print_markdown(["model", "a text is", "nDCG@10", "against the plain mean"], rows)
 

@@ -181,7 +181,7 @@ class Vectors:
         ids, distinct = pd.factorize(np.array([word for text in tokens for word in text], dtype=object))
         words = distinct.tolist()
         table = unit(self.lookup(words))  # [words, dim]
-        weights = table.any(axis=1).astype(np.float32)  # [words] 0 for a word without a vector
+        weights = np.array(table.any(axis=1), dtype=np.float32)  # [words] 0 for a word without a vector
         if weighted:
             weights *= self.weights(words)
         edges = np.cumsum([0, *map(len, tokens)])

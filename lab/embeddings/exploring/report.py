@@ -61,8 +61,8 @@ def _neighbors(models: dict[str, Vectors]) -> pd.DataFrame:
     first = next(iter(models.values()))
     shown = [first.words[row] for row in np.flatnonzero(shown_words(first))]
     words = [word for word in shown if len(word) > 3 and word.replace(JOINER, "").isalpha()] or shown
-    ranks = np.geomspace(1 + len(words) // 200, (len(words) + 1) // 2, EXAMPLES).astype(int) if words else []
-    rows = {"word": [words[rank - 1] for rank in dict.fromkeys(ranks)]}
+    ranks = np.geomspace(1 + len(words) // 200, 1 + len(words) // 2, EXAMPLES).astype(int)
+    rows = {"word": [words[rank - 1] for rank in dict.fromkeys(ranks) if words]}
     for name, vectors in models.items():
         rows[f"nearest in {name}"] = [_nearest(vectors, word) for word in rows["word"]]
     return pd.DataFrame(rows)

@@ -85,7 +85,7 @@ def word_map(points: pd.DataFrame, model: str, correction: str | None = None) ->
     if "z" in points:
         return finish(_in_space(trace, points), title, 420)
     figure = _on_a_plane(trace, points)
-    for i in np.flatnonzero(is_correction):  # On a plane its label gets a background, since other dots crowd there.
+    for i in np.flatnonzero(is_correction).tolist():  # Its label gets a background, since other dots crowd there.
         look = {"bgcolor": GREEN, "font": {"color": "white"}, "showarrow": False, "yanchor": "top", "yshift": -12}
         figure.add_annotation(x=points["x"].iloc[i], y=points["y"].iloc[i], text=labels[i], **look)
         figure.update_traces(text=[*labels[:i], "", *labels[i + 1 :]])
