@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -105,7 +106,7 @@ class Index:
     def contents(self) -> Contents:
         facts = {"documents": len(self.documents), "language": self.analyzer.language}
         contents = Contents(tables={"documents": self.documents}, facts=facts)
-        parts = {
+        parts: dict[str, Any] = {
             "terms": self.words,
             "trigrams": self.trigrams,
             "lexicon": self.pretrained,

@@ -29,8 +29,9 @@ def list_runs() -> pd.DataFrame:
 def remove_runs(names: PathLike | Iterable[PathLike]) -> list[Path]:
     """Remove runs under the lab's home, damaged ones too, by their names in `list_runs`. Returns their folders."""
     chosen = []
-    is_several = isinstance(names, Iterable) and not isinstance(names, str | os.PathLike)
-    for given in names if is_several else [names]:
+    if isinstance(names, str | os.PathLike) or not isinstance(names, Iterable):
+        names = [names]
+    for given in names:
         name = str(as_path(given))
         found = [path for path in runs.folders() if name in (path.name, str(path), path.name.rpartition("-")[0])]
         if len(found) != 1:

@@ -63,7 +63,7 @@ def show(index: Index, named: dict[str, Ranker], query: str) -> None:
 
 def ranker_heading(name: str, query: str, read_as: str) -> str:
     """Markdown. Rankers split sizes and codes in their own ways, which is no change of spelling."""
-    as_typed = (_spelling(query), _spelling(" ".join(tokenize(query))), [])
+    as_typed: list[list[str]] = [_spelling(query), _spelling(" ".join(tokenize(query))), []]
     reading = "as typed" if _spelling(read_as) in as_typed else f"read as **{plain(read_as)}**"
     small_print = [IN_BRIEF.get(name, "pretrained vectors" * name.startswith(names.vectors_ranker(""))), reading]
     return "  \n".join([f"**{plain(name)}**", *(f":gray[:small[{line}]]" for line in small_print if line)])

@@ -41,7 +41,7 @@ def scores_for(index: Index, query: Query) -> dict[str, np.ndarray]:
         weights = _weights(index)
 
     is_hit = np.any([values > THRESHOLDS[name] for name, values in scores.items()], axis=0)
-    total = sum(weight * scores[name] for name, weight in weights.items())
+    total = np.asarray(sum(weight * scores[name] for name, weight in weights.items()))
     return scores | {BLEND: total * is_hit if index.clicks is None else _after_clicks(index, query, total, is_hit)}
 
 
