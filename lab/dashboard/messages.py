@@ -20,6 +20,7 @@ TRAINING_FIELDS = {
 }
 DATE_FIELD = "Date format"
 TARGET_FIELD = "Target cost per conversion"
+ROAS_FIELD = "Or a return on spend, such as 4"
 TEXT_FIELD = "The column with the text"
 IRRELEVANT_FIELD = "Irrelevant up to grade"
 QUERIES_FIELD = "The file of queries"
@@ -76,6 +77,7 @@ def _labels() -> dict[str, str]:
     """A setting -> the label of its field."""
     labels = TRAINING_FIELDS | {"date_format": DATE_FIELD, "irrelevant": IRRELEVANT_FIELD}
     labels |= {"target_cpa": TARGET_FIELD, "target_roas": "Return on spend"}
+    labels["target_roas"] = ROAS_FIELD
     for method in METHODS.values():
         labels |= {name: option.label for name, option in method.options().items() if option.within}
     return labels

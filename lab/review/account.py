@@ -118,10 +118,11 @@ class Account:
 
     @cached_property
     def keywords(self) -> pd.DataFrame:
-        """The rows that name a keyword of the account, with its text in `keyword`."""
+        """Each keyword of the account, with its campaign and ad group."""
         added = self.rows[self.rows["status"] == ADDED]
         matched = self.rows[self.rows["keyword"] != ""] if "keyword" in self.rows else added[:0]
-        return pd.concat([matched, added.assign(keyword=added["query"])])
+        found = pd.concat([matched, added.assign(keyword=added["query"])])
+        return found.filter(["keyword", "campaign", "ad_group", "title"]).drop_duplicates()
 
 
 def read_account(table: ClickTable) -> Account:
@@ -174,4 +175,5 @@ def _currency(table: ClickTable) -> str:
                 f"{table.source} has costs in {' and '.join(sorted(found))}, which cannot be added. "
                 "Review the rows of each currency as a file of their own."
             )
-    return currency(table.column("cost")) or min(codes, default="")
+    in_name = currency(table.column("cost")[:0])
+    return min(signs, default=in_name) or min(codes, default="")

@@ -219,7 +219,7 @@ def _overpaid(to_exclude: pd.DataFrame, queries: Groups, is_blocked: np.ndarray,
     """Only clear candidates count, and each query counts once."""
     left = account.running_sizes * ~is_blocked  # [queries]
     savings = {}
-    for row in np.flatnonzero((to_exclude["evidence"] == judging.CLEAR) & account.has_money):
+    for row in np.flatnonzero((to_exclude["evidence"] == judging.CLEAR) & account.has_money).tolist():
         own = queries.queries_of(row)
         share_left = left[own].sum() / max(account.running_sizes[own].sum(), 1e-9)
         if to_exclude.at[row, "advice"] != EXCLUDE or to_exclude.at[row, "blocked_converting_queries"]:

@@ -15,7 +15,7 @@ from scipy import sparse
 
 from lab.readers.tables.platform_reports import AMAZON, GOOGLE, MICROSOFT
 from lab.review.account import Account
-from lab.review.words.groups import Groups, groups_of, typed_words
+from lab.review.words.groups import Groups, typed_words
 
 _ASIN = re.compile(r"b0[a-z0-9]{8}")  # Amazon's number for a product
 
@@ -65,19 +65,23 @@ class Matcher:
             if rules.typos and not meant.keys().isdisjoint(words):
                 words = [*words, "|", *(meant.get(word, word) for word in words)]
             readings.append(self._folded(words))
-        self.words = groups_of(readings)
+        self.with_word: dict[str, list[int]] = {}
+        for row, words in enumerate(readings):
+            for word in set(words):
+                self.with_word.setdefault(word, []).append(row)
+        self.found: dict[str, np.ndarray] = {}
         self.lines = [f"| {' '.join(words)} |" for words in readings]
 
     def _folded(self, words: list[str]) -> list[str]:
         return [_without_plural(word) for word in words] if self.rules.plurals else words
 
     def rows(self, negative: str) -> np.ndarray:
-        words = self._folded(typed_words(negative))
-        if not words or any(word not in self.words.names for word in words):
-            return np.zeros(0, dtype=int)
-        with_rarest = min((self.words.queries_of(self.words.names.get_loc(word)) for word in words), key=len)
-        wanted = f"| {' '.join(words)} |" if negative.startswith("[") else f" {' '.join(words)} "
-        return np.array([row for row in with_rarest.tolist() if wanted in self.lines[row]], dtype=int)
+        if negative not in self.found:
+            words = self._folded(typed_words(negative))
+            with_rarest = min((self.with_word.get(word, []) for word in words), key=len, default=[])
+            wanted = f"| {' '.join(words)} |" if negative.startswith("[") else f" {' '.join(words)} "
+            self.found[negative] = np.array([row for row in with_rarest if wanted in self.lines[row]], dtype=int)
+        return self.found[negative]
 
     def blocked(self, lists: Sequence[Sequence[str]]) -> Groups:
         """A group for each list of negative keywords."""

@@ -63,8 +63,8 @@ def additions(queries: pd.DataFrame, in_good_theme: np.ndarray, ad_groups: AdGro
 def placed(to_add: pd.DataFrame, account: Account) -> pd.DataFrame:
     """A row for each keyword in its best ad group, and in the namesakes of that in which it converted too."""
     places = ["campaign", "ad_group"]
-    to_add = to_add.reindex(columns=["term", "tier", "advice", *places]).fillna(dict.fromkeys(places, ""))
-    to_add = to_add[to_add["advice"] == AS_KEYWORD].astype(dict.fromkeys(places, str))
+    to_add = to_add.reindex(columns=["term", "tier", "advice", *places]).astype(dict.fromkeys(places, str))
+    to_add = to_add[to_add["advice"] == AS_KEYWORD].fillna(dict.fromkeys(places, ""))
     rows = account.rows.reindex(columns=["query", "conversions", *places], fill_value="")
     converted = rows[account.rows.get("conversions", 0 * account.rows["clicks"]) > 0].rename(columns={"query": "term"})
     namesakes = to_add[to_add["ad_group"] != ""].drop(columns="campaign").merge(converted[["term", *places]])

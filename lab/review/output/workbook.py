@@ -72,7 +72,7 @@ def sheets(review: Review) -> dict[str, pd.DataFrame]:
     for name, table in tables.items():
         first = [] if "keyword" in table or "name" in table else [column for column in _FIRST if column in table]
         order = [*first, *(column for column in table if column not in last)]
-        table = table[list(dict.fromkeys([*order, *table]))]
+        table = table[list(dict.fromkeys([*order, *table]))].round(4)  # fewer digits are quicker to write
         tables[name] = table.assign(data="simulated") if review.simulated else table
     return tables
 

@@ -121,4 +121,4 @@ def _is_name(typed: str, word: str, queries: list[list[str]], words: Groups, pai
         corrected = [word if each == typed else each for each in query]
         if len(query) > 1:
             fits.append(any(pair in pairs for pair in pairwise(corrected) if word in pair))
-    return len(fits) >= FEWEST_FOR_CONTEXT and np.mean(fits) < 1 / 3
+    return len(fits) >= FEWEST_FOR_CONTEXT and sum(fits) < len(fits) / 3

@@ -11,7 +11,7 @@ import lab
 from lab.ctr.figures.score_charts import term_ratios
 from lab.dashboard.address import choice, typed_number
 from lab.dashboard.frame import task_button, task_outcome
-from lab.dashboard.messages import TARGET_FIELD, for_page
+from lab.dashboard.messages import ROAS_FIELD, TARGET_FIELD, for_page
 from lab.dashboard.widgets import chart, collected, download, plain, row
 from lab.embeddings.pretrained.distilling import distill_job
 from lab.embeddings.pretrained.everyday import EVERYDAY_WORDS
@@ -83,7 +83,7 @@ def _target(review: Review) -> dict[str, float]:
     """The option that the user filled in, if any."""
     fields = {"target_cpa": (TARGET_FIELD, "target")} if review.facts.benchmark else {}
     if review.facts.benchmark and "conversion_value" in review.facts.totals:
-        fields["target_roas"] = ("Or a return on spend, such as 4", "target-roas")
+        fields["target_roas"] = (ROAS_FIELD, "target-roas")
     more: dict[str, Any] = {"placeholder": "the account's own", "width": 220}
     numbers = {option: typed_number(label, key, **more) for option, (label, key) in fields.items()}
     given = {option: number for option, number in numbers.items() if number is not None}
