@@ -64,3 +64,4 @@ def _as_note(message: Warning | str, category: type[Warning], *place: Any, **mor
 
 _usual_format = warnings.formatwarning
 warnings.formatwarning = _as_note
+warnings.filterwarnings("ignore", "IProgress not found")  # of tqdm, about progress bars that the lab never shows
