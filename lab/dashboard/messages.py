@@ -76,8 +76,7 @@ def for_page(problem: Exception | str) -> str:
 def _labels() -> dict[str, str]:
     """A setting -> the label of its field."""
     labels = TRAINING_FIELDS | {"date_format": DATE_FIELD, "irrelevant": IRRELEVANT_FIELD}
-    labels |= {"target_cpa": TARGET_FIELD, "target_roas": "Return on spend"}
-    labels["target_roas"] = ROAS_FIELD
+    labels |= {"target_cpa": TARGET_FIELD, "target_roas": ROAS_FIELD}
     for method in METHODS.values():
         labels |= {name: option.label for name, option in method.options().items() if option.within}
     return labels
