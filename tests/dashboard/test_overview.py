@@ -49,5 +49,5 @@ def test_an_empty_lab_has_the_findings_and_says_what_the_box_waits_for():
     assert text_of(app.caption).count("once its model is trained") == 4
     cards = [html.proto.body for html in app.get("html") if 'class="finding"' in html.proto.body]
     drawn = [re.findall("<b>(.*?)</b>", card) for card in cards]
-    shipped = findings(lambda name: registry.shipped(name) if name in registry.experiments() else None)
+    shipped = findings(registry.shipped)
     assert drawn == [finding.bars["text"].tolist() for finding in shipped]

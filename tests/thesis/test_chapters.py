@@ -30,7 +30,7 @@ def test_an_experiment_runs_draws_and_is_saved_whole(trained_home, name):
     for title, table in outcome.tables.items():
         assert len(table) and saved.tables[title].shape == table.shape
     assert outcome.figures and all("tiny preset" in f.layout.title.text for f in outcome.figures.values())
-    if name in registry.groups()["chapter4"]:
+    if name in registry.groups()["chapter4"] and name != "contrastive":  # which compares two losses of one model
         assert "edit distance" in set(outcome.tables["scores"]["model"])
 
 

@@ -13,7 +13,7 @@ _HEADLINE_STYLE = "<style>[class*=st-key-finding] a {padding: 0} [class*=st-key-
 
 
 def show() -> None:
-    found = findings(lambda name: outcome_of(name, REFERENCE) if name in registry.experiments() else None)
+    found = findings(lambda name: outcome_of(name, REFERENCE))
     st.html(findings_html.STYLE + _HEADLINE_STYLE)
     for column, finding in zip(st.columns(len(found), border=True), found, strict=True):
         with column, st.container(key=f"finding-{finding.question.experiment}", gap="small"):

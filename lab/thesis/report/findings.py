@@ -7,6 +7,7 @@ import pandas as pd
 
 from lab.plotting.numbers import signed
 from lab.plotting.styles import title_of
+from lab.thesis import registry
 from lab.thesis.declaration import Evidence
 from lab.thesis.outcome import Outcome
 from lab.thesis.report import claims
@@ -159,6 +160,7 @@ def answer(question: Question, outcome: Outcome) -> Finding | None:
 
 def findings(find: claims.Find) -> list[Finding]:
     """The answers to those questions whose experiments have a result."""
-    outcomes = [(question, find(question.experiment)) for question in QUESTIONS]
+    asked = [question for question in QUESTIONS if question.experiment in registry.experiments()]
+    outcomes = [(question, find(question.experiment)) for question in asked]
     answers = [answer(question, outcome) for question, outcome in outcomes if outcome]
     return [finding for finding in answers if finding]
