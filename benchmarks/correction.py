@@ -9,7 +9,7 @@ vectors need the encoder that `lab distill` downloads. Trained vectors are kept 
 import argparse
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
 from importlib.resources import files
 
@@ -149,6 +149,7 @@ def rare() -> None:
     """Right words that the everyday vocabulary lacks, beside the typos that a corrector is for."""
     everyday = lab.load(lab.distill())
     symspell = symspell_of(everyday, 2)
+    correctors: dict[str, Callable[[list[str]], list[str]]]
     correctors = {OURS: partial(by_lab, everyday), GUESS: partial(by_guess, everyday), NOTHING: list}
     for limit in (1, 2):
         correctors[f"SymSpell, limit {limit}"] = partial(word_by_word, symspell, limit)

@@ -13,6 +13,7 @@ from lab.embeddings.corpus.encoding import Corpus, encode
 from lab.embeddings.engine.compiled.engine import CompiledEngine
 from lab.embeddings.engine.with_torch import TorchEngine
 from lab.embeddings.methods import configure
+from lab.embeddings.methods.skipgram import SkipGram
 from lab.readers.lists.misspelling_lists import read_misspellings
 from lab.readers.text.corpora import find_corpus
 from lab.spelling.error_model import ErrorModel, generate
@@ -35,7 +36,9 @@ def start_of(corpus: Corpus) -> Corpus:
 def print_times(corpus: Corpus) -> None:
     misspellings = misspellings_of(corpus)
     for name in ("subword", "moe-contrastive"):
-        engine = CompiledEngine(configure(name, epochs=1), corpus, misspellings)
+        method = configure(name, epochs=1)
+        assert isinstance(method, SkipGram)
+        engine = CompiledEngine(method, corpus, misspellings)
         start = time.process_time()
         engine.train()
         print(f"{name}: {time.process_time() - start:.1f} CPU seconds an epoch", flush=True)

@@ -18,6 +18,7 @@ MOST_QUERY_WORDS = 32
 MOST_TEXT_WORDS = 128
 KERNELS = (1.0, 0.9, 0.75, 0.6, 0.45, 0.3)  # μ
 WIDTH = 0.08  # σ
+_FEW_PAIRS = 32  # These are one batch, with no sorting.
 _WORDS_AT_ONCE = 8_000  # so that their vectors stay in the processor's cache
 
 
@@ -54,6 +55,8 @@ def _after_padding(array: np.ndarray) -> np.ndarray:
 
 def soft_features(queries: Texts, texts: Texts, query: np.ndarray, text: np.ndarray) -> dict[str, np.ndarray]:
     """[pairs] for each feature, where pair i is `query[i]` with `text[i]`."""
+    if len(query) <= _FEW_PAIRS:
+        return pooled(queries, queries.of_batch(query), texts, texts.of_batch(text))
     order = np.lexsort((queries.lengths[query], texts.lengths[text]))  # texts of one length need no padding
     sizes = 1 + queries.lengths[query[order]] + texts.lengths[text[order]]
     parts = [
@@ -105,11 +108,11 @@ def pooled(queries: Texts, query_rows: np.ndarray, texts: Texts, text_rows: np.n
         "text's last word": covered[pairs, in_text.sum(axis=1) - 1],
         "cosine of the means": (q_mean * t_mean).sum(axis=1),
     }
-    for mu in KERNELS:
-        near = np.exp(-((cosines - mu) ** 2) / (2 * WIDTH**2)) * in_text[:, None]  # [B, Q, T]
-        features[f"kernel {mu}"] = _mean(np.log1p(near.sum(axis=2)), q_weights)
-    return features
+    mu = np.array(KERNELS, cosines.dtype).reshape(-1, 1, 1, 1)
+    near = np.exp(-((cosines - mu) ** 2) / (2 * WIDTH**2)) * in_text[:, None]  # [kernels, B, Q, T]
+    counts = _mean(np.log1p(near.sum(axis=3)), q_weights)  # [kernels, B]
+    return features | {f"kernel {center}": count for center, count in zip(KERNELS, counts, strict=True)}
 
 
 def _mean(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return (values * weights).sum(axis=1) / weights.sum(axis=1).clip(min=1e-6)
+    return (values * weights).sum(axis=-1) / np.maximum(weights.sum(axis=-1), 1e-6)

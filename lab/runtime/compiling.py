@@ -17,7 +17,7 @@ import numba
 def compiled(function: Callable[..., Any]) -> Any:
     """It runs without Python's lock. Numba renews its cache only when the function's own file changes."""
     try:
-        dispatcher = numba.njit(function, error_model="numpy", nogil=True, cache=True)
+        dispatcher: Any = numba.njit(function, error_model="numpy", nogil=True, cache=True)
     except RuntimeError:  # neither the installation nor the user's cache folder can be written
         return numba.njit(function, error_model="numpy", nogil=True)
     if dispatcher is not function:  # as it is with NUMBA_DISABLE_JIT

@@ -9,7 +9,7 @@ Folds by query leave no test query seen before, so the frequency curves then com
 on a random four fifths of each row's counts. Of a log of many rows, it takes only some of the queries.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -169,7 +169,7 @@ def compare(
     source: str,
     *,
     models: Sequence[str],
-    pretrained: dict[str, Callable[[], Vectors]],
+    pretrained: Mapping[str, Callable[[], Vectors]],
     bands: Bands,
     seed: int,
     resources: Resources,

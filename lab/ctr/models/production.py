@@ -17,12 +17,12 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from pandas.util import hash_pandas_object
+from pandas.util import hash_array
 from scipy.special import logit
 
 from lab.ctr.features import Statistics, dense_features
-from lab.ctr.logs.click_table import AD_TEXT, CATEGORIES, TEXT
-from lab.ctr.logs.pairs import distinct_pairs
+from lab.ctr.logs.click_table import CATEGORIES, TEXT
+from lab.ctr.logs.pairs import FEW_ROWS, distinct_pairs
 from lab.ctr.logs.splits import BY_QUERY, BY_TEST, BY_TIME, counts, query_folds, thin
 from lab.ctr.models.base import ClickModel, Reading, Trained, Training, by_vocabulary, vocabulary
 from lab.matching.logistic import calibrating_shift
@@ -33,20 +33,20 @@ PRIOR = 2.0  # This is m in the formula above.
 EXPECTED_CAP = 20  # Without a cap, e would grow with time and only tell the trees the date.
 TIME_BLOCKS = 12
 FOLDS = 5
+_MIX = np.uint64(0x9E3779B97F4A7C15)  # joins two hashes into one
 
 
 def _keys(log: pd.DataFrame) -> pd.DataFrame:
     """A number for each row's query, ad, pair and categories. They last only as long as the process."""
-    texts = pd.DataFrame({name: hash_pandas_object(log[name], index=False) for name in TEXT})
-    keys = {
-        "query": texts["query"],
-        "ad": hash_pandas_object(texts[AD_TEXT], index=False),
-        "pair": hash_pandas_object(texts, index=False),
+    hashes = {
+        name: hash_array(np.asarray(log[name], dtype=object), categorize=len(log) > FEW_ROWS)
+        for name in (*TEXT, *CATEGORIES)
+        if name in log
     }
-    for name in CATEGORIES:
-        if name in log:
-            keys[name] = hash_pandas_object(log[name], index=False)
-    return pd.DataFrame(keys).reset_index(drop=True)
+    ad = (hashes["title"] * _MIX + hashes["description"]) * _MIX + hashes["url"]
+    keys = {"query": hashes["query"], "ad": ad, "pair": ad * _MIX + hashes["query"]}
+    keys |= {name: hashes[name] for name in CATEGORIES if name in hashes}
+    return pd.DataFrame(np.column_stack(list(keys.values())), columns=list(keys))
 
 
 class Past:
@@ -63,9 +63,10 @@ class Past:
     def features(self, keys: pd.DataFrame) -> np.ndarray:
         columns = []
         for name, sums in self.sums.items():
-            found = sums.reindex(keys[name], fill_value=0)
-            k = found["clicks"].to_numpy()
-            e = found["expected"].to_numpy()
+            rows = sums.index.get_indexer(keys[name].to_numpy())  # -1 for an item with no past
+            found = np.zeros((len(rows), 2))
+            found[rows >= 0] = sums.to_numpy()[rows[rows >= 0]]
+            k, e = found.T
             columns.append((k + PRIOR) / (e + PRIOR))
             columns.append(np.minimum(e, EXPECTED_CAP))
         return np.column_stack(columns)
@@ -74,8 +75,8 @@ class Past:
 def _design(log: pd.DataFrame, statistics: Statistics, rates: np.ndarray) -> np.ndarray:
     pairs = distinct_pairs(log)
     text = dense_features(pairs, statistics).to_numpy(dtype=np.float32)[pairs.of_row]
-    position = log.filter(["position"]).to_numpy(dtype=np.float32)  # no column if the log has none
-    return np.column_stack([text, rates.astype(np.float32), position])
+    position = [log["position"].to_numpy(dtype=np.float32)] if "position" in log else []
+    return np.column_stack([text, rates.astype(np.float32), *position])
 
 
 @dataclass

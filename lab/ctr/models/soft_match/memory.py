@@ -69,8 +69,10 @@ def remembered(pairs: Pairs, kept: np.ndarray) -> sparse.csr_array:
     """[pairs, kept] Which of the kept keys each pair has."""
     keys, owners = keys_of(pairs)
     places, is_kept = _find(keys, kept)
-    ones = np.ones(is_kept.sum(), dtype=np.float32)
-    return sparse.csr_array((ones, (owners[is_kept], places[is_kept])), shape=(len(pairs), len(kept)))
+    cells = np.sort(owners[is_kept] * len(kept) + places[is_kept])
+    rows, columns = np.divmod(cells, len(kept))
+    starts = rows.searchsorted(np.arange(len(pairs) + 1))
+    return sparse.csr_array((np.ones(len(cells), np.float32), columns, starts), shape=(len(pairs), len(kept)))
 
 
 def familiarity(pairs: Pairs, kept: np.ndarray) -> np.ndarray:

@@ -96,14 +96,16 @@ class SoftMatch:
     def log_rates(self, inputs: Inputs) -> torch.Tensor:
         """[pairs, positions]"""
         device = self.network.wide.device
-        owners, keys = inputs.memory.tocoo().coords
+        keys = inputs.memory.indices
+        owners = np.arange(len(inputs.x)).repeat(np.diff(inputs.memory.indptr))
         arrays = (inputs.m, inputs.x, inputs.familiar, keys, owners)
         return self.network(*(torch.as_tensor(array, device=device) for array in arrays))
 
     def logits(self, inputs: Inputs) -> np.ndarray:
         """[pairs, positions] before the shift."""
-        self.network.eval()
-        with torch.no_grad():
+        if self.network.training:
+            self.network.eval()
+        with torch.inference_mode():
             rates = self.log_rates(inputs).cpu().double().exp().numpy()
         return logit(rates.clip(1e-9, 1 - 1e-9))
 
