@@ -16,7 +16,7 @@ from lab.dashboard.frame import view
 from lab.embeddings.vectors import Vectors
 from lab.storage.paths import bundled
 
-PAGES = ("overview", "neighborhoods", "policy", "misspellings", "clicks")
+PAGES = ("overview", "map", "neighborhoods", "policy", "misspellings", "clicks", "search")
 WORDS = 1_000_000
 
 

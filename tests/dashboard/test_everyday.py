@@ -6,8 +6,7 @@ import pytest
 from driving import open_page, text_of
 
 import lab
-from lab.thesis.demo import everyday_model
-from lab.thesis.demo import trainer
+from lab.thesis.demo import everyday_model, trainer
 from lab.thesis.demo.steps import steps
 from lab.thesis.presets import PRESETS
 

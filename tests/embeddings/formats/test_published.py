@@ -10,9 +10,7 @@ from gensim.test.utils import datapath
 from safetensors.numpy import save_file
 
 import lab
-from lab.embeddings.formats import parsed_cache
-from lab.embeddings.formats import rows
-from lab.embeddings.formats import word2vec_text
+from lab.embeddings.formats import parsed_cache, rows, word2vec_text
 
 FRUIT = lab.Vectors(["fig", "kiwi", "lime"], [[0.5, 1], [2, 0.25], [3, 4]])
 
