@@ -25,7 +25,7 @@ from lab.storage.runs import CLICK_MODEL, open_run
 _COLORS = (BLUE, RED, GREEN, ORANGE, PINK, SKY, GRAY)
 _MARKERS = ("circle", "diamond", "triangle-up", "square", "star", "cross", "x")
 _MOST_MARKED = 30  # points of a line
-_LABEL_WIDTH = 20  # characters in a line of a grid's label
+_LABEL_WIDTH = 18  # characters in a line of a bar's or a grid's label
 
 
 def plot_lines(table: pd.DataFrame, title: str, x: str, y: str, *, log: str = "") -> go.Figure:
@@ -48,7 +48,7 @@ def plot_lines(table: pd.DataFrame, title: str, x: str, y: str, *, log: str = ""
 def plot_bars(table: pd.DataFrame, title: str, x: str, y: str) -> go.Figure:
     """A group of bars for each row, with a color for each column."""
     figure = go.Figure()
-    labels = [plain(str(label)) for label in table.index]
+    labels = [_wrapped(label) for label in table.index]
     for (name, values), color in zip(table.items(), cycle(_COLORS)):
         figure.add_bar(x=labels, y=values, name=plain(str(name)), marker_color=color)
     return _titled(figure.update_xaxes(type="category"), title, x, y, 360)
@@ -61,9 +61,13 @@ def plot_grid(table: pd.DataFrame, title: str, x: str, y: str) -> go.Figure:
     )
     figure = go.Figure(cells)
     for update, labels in ((figure.update_xaxes, table.columns), (figure.update_yaxes, table.index)):
-        texts = ["<br>".join(map(plain, textwrap.wrap(str(label), _LABEL_WIDTH))) for label in labels]
+        texts = [_wrapped(label) for label in labels]
         update(tickvals=list(range(len(texts))), ticktext=texts, showgrid=False, zeroline=False)
     return _titled(figure.update_yaxes(autorange="reversed"), title, x, y, 170 + 40 * len(table))
+
+
+def _wrapped(label: object) -> str:
+    return "<br>".join(map(plain, textwrap.wrap(str(label), _LABEL_WIDTH)))
 
 
 def _titled(figure: go.Figure, title: str, x: str, y: str, height: int) -> go.Figure:

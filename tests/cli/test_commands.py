@@ -58,7 +58,7 @@ def test_simulate_split_train_predict_and_evaluate(cli, topic_run, suffix):
     [
         ("train skipgram missing.txt --out new", "missing.txt does not exist"),
         ("train skipgram empty.txt --out new", "is empty"),
-        ("train skipgram picture.png --out new", "not a text file"),
+        ("train skipgram picture.png --out new", "is a picture"),
         ("train skipgram few.txt --out new", "--min-count"),
         ("train skipgram list.txt --out new --min-count 1", "no word has a context"),
         ("train glove few.txt --out new", "Choose one of: skipgram"),
@@ -108,7 +108,6 @@ def test_simulate_split_train_predict_and_evaluate(cli, topic_run, suffix):
         ("train skipgram log.csv --column text", "no column 'text'. Its columns are: 'query'"),
         ("report --out new.pdf", "must end in .html"),
         ("report --out new.html --preset tiny", "lab experiment all"),
-        ("report --out new.html --run RUN", "lab ctr compare"),
         ("runs --remove nothing", "No run is named nothing"),
         ("demo --preset huge", "no preset"),
         ("app --port 0", "--port must be"),

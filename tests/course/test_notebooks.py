@@ -1,5 +1,7 @@
 import ast
 import re
+from pathlib import Path
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -58,6 +60,22 @@ def test_the_solutions_run_in_order_and_pass():
 
 
 @each(shipped())
+def test_the_first_cell_installs_the_uploaded_wheel_only_where_the_lab_is_missing(path, monkeypatch):
+    first = next(cell.source for cell in read(path).cells if cell.cell_type == "code")
+    code = TransformerManager().transform_cell(first)
+    shell = Mock()
+    exec(code, {"get_ipython": lambda: shell})
+
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(AssertionError, match="Upload the file"):
+        exec(code, {"get_ipython": lambda: shell})
+    Path("embedding_lab-0.1.0-py3-none-any.whl").touch()
+    shell.run_line_magic.assert_not_called()
+    exec(code, {"get_ipython": lambda: shell})
+    assert shell.run_line_magic.call_args.args[0] == "pip"
+
+
+@each(shipped())
 def test_a_notebook_was_published_after_its_last_edit(path):
     notebook = read(path)
     assert notebook.metadata[EDITION] == edition_of(cell.source for cell in notebook.cells), (
@@ -91,5 +109,6 @@ def test_a_chapter_explains_each_figure_and_sets_work(path):
         if figures([cell]):
             assert cells[place + 1].source.startswith("**What to see.**"), cell.source
     prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    assert prose.startswith(f"# Notebook {int(path.name[:2])}. "), "grading knows a notebook by its title"
     assert all(f"\n## {heading}\n" in prose for heading in ("Assignment", "Project", "Further reading"))
     assert all((path.parent / target).exists() for target in re.findall(r"\]\((?!http)([^)#]+)", prose))

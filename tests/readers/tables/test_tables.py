@@ -79,7 +79,7 @@ def test_what_we_write_reads_back(queries, name):
     [
         ("", "is empty"),
         ("<!DOCTYPE html><html>", "web page"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not a text file"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "is a picture"),
         (TABS.encode("utf-16-le"), "Save it as UTF-8"),
         ("query,title\nสวัสดีครับ ภาษาไทย,โรงแรมราคาถูก\n".encode("cp874"), "Save it as UTF-8"),
         ("query,title,click\n", "no rows"),
