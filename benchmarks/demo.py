@@ -25,8 +25,8 @@ PAGES = {  # page -> what shows once it has a model of this machine's
     "neighborhoods": "[data-testid=stDataFrame]",
     "misspellings?results=Your+runs": ".js-plotly-plot",
     "search": "text=is a word of the query",
-    "clicks?results=Your+runs": ".js-plotly-plot",
     "map": ".st-key-map iframe",
+    "clicks?results=Your+runs": ".js-plotly-plot",
 }
 
 

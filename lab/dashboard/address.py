@@ -12,6 +12,8 @@ from lab.dashboard import uploads
 from lab.dashboard.widgets import plain
 from lab.errors import LabError
 
+_MOST_PILLS = 16  # More would push the results off the screen, as the runs of one notebook do.
+
 _notices: ContextVar[DeltaGenerator] = ContextVar("notices")
 _kept: ContextVar[dict[str, list[str]]] = ContextVar("kept")  # key -> what was last chosen for the upload that is shown
 
@@ -97,9 +99,11 @@ def choices(label: str, options: Sequence[str], key: str, default: Sequence[str]
     wants_none = st.query_params.get_all(key) == [""]
     st.session_state[key] = [] if wants_none else asked or list(default)
     _pin(key, list(default))
-    chosen = st.pills(
-        label, options, selection_mode="multi", key=key, on_change=_remember, args=(key,), format_func=plain, wrap=True
-    )
+    look: dict[str, Any] = {"key": key, "on_change": _remember, "args": (key,)}
+    if len(options) > _MOST_PILLS:
+        chosen = st.multiselect(label, options, **look)
+    else:
+        chosen = st.pills(label, options, selection_mode="multi", format_func=plain, wrap=True, **look)
     return [name for name in options if name in chosen]
 
 

@@ -26,3 +26,11 @@ def test_a_composed_word_has_the_functions_neighbors_and_says_its_parts(topic_ru
         app.dataframe[0].value["word"].tolist() == lab.compare_neighbors(topic_run, "oboe drum").table["word"].tolist()
     )
     assert "composed from oboe + drum" in text_of(app.caption)
+
+
+def test_many_models_are_offered_in_a_list_that_keeps_the_links_choice(monkeypatch):
+    assert not open_page("neighborhoods").multiselect
+    monkeypatch.setattr("lab.dashboard.address._MOST_PILLS", 1)
+    app = open_page("neighborhoods", word="oboe", model=["topics-skipgram"])
+    assert app.multiselect(key="model").value == ["topics-skipgram"]
+    assert len(app.multiselect(key="model").select("run").run().dataframe) == 2

@@ -29,11 +29,12 @@ def steps(preset: Preset) -> list[Step]:
     vectors = [_vectors_step(preset, name) for name in embedding_jobs(preset) if name not in baselines.NAMES]
     scores = [_clicks_step(preset, name) for name in (MARKETPLACE, *click_models.MODELS)]
     return [
-        *vectors[:3],
+        *vectors[:2],
         *([_everyday_step(preset)] if preset.everyday_words else []),
         _shop_step(preset, SHOP, shop.shop_index),
-        *scores[:2],
         _map_step(preset),
+        vectors[2],
+        *scores[:2],
         *vectors[3:],
         _shop_step(preset, RANKERS, shop.shop_comparison),
         *scores[2:],
