@@ -126,6 +126,9 @@ def run_together(plan: Callable[[Cluster | None], Job], out: PathLike | None, de
             take_name(recipe)
         torch.distributed.destroy_process_group()
         return path
+    except LabError:
+        before = signal.SIG_IGN  # torchrun is about to end this process, and would cut the error's message short
+        raise
     finally:
         signal.signal(signal.SIGTERM, before)
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import pytest
 import lab
 from lab.embeddings.benchmarks.spellcheck import with_spellcheck
 from lab.embeddings.vectors import Vectors
+from lab.readers import datasets
+from lab.retrieval.evaluation.results import ALL, MRR
+from lab.retrieval.rankers.hits import BM25, LOOKUP
 from lab.thesis import registry
 from lab.thesis.chapter4 import transformer as transformer_experiment
 from lab.thesis.outcome import load
@@ -19,7 +23,7 @@ from lab.thesis.presets import PRESETS
     [
         name
         for name in registry.experiments()
-        if name not in ("transformer", "ctr-trec", "ctr-home-depot", "ctr-headlines", "search")
+        if name not in ("transformer", "ctr-trec", "ctr-home-depot", "ctr-headlines", "search", "bestbuy-xbox")
     ],
 )
 @pytest.mark.slow
@@ -32,6 +36,25 @@ def test_an_experiment_runs_draws_and_is_saved_whole(trained_home, name):
     assert outcome.figures and all("tiny preset" in f.layout.title.text for f in outcome.figures.values())
     if name in registry.groups()["chapter4"] and name != "contrastive":  # which compares two losses of one model
         assert "edit distance" in set(outcome.tables["scores"]["model"])
+
+
+@pytest.mark.slow
+def test_on_best_buys_files_a_lookup_finds_the_nicknames_that_keywords_miss(monkeypatch):
+    games = {"mw3": "Modern Warfare", "gow": "Gears Battle", "nfs": "Speed Racing", "acr": "Creed Revelations"}
+    products = pd.DataFrame({"sku": range(4), "name": games.values()})
+    times = pd.date_range("2011-08-01", periods=200, freq="h")
+    clicks = pd.DataFrame({"query": [*games] * 50, "sku": [*range(4)] * 50, "click_time": times})
+    files = {}
+    for name, table in {"products.csv": products, "clicks.csv": clicks}.items():
+        content = table.to_csv(index=False).encode()
+        files[name] = datasets.File(f"bestbuy-xbox/{name}", len(content), hashlib.sha256(content).hexdigest(), url="")
+        files[name].local.parent.mkdir(parents=True, exist_ok=True)
+        files[name].local.write_bytes(content)
+    monkeypatch.setattr(datasets, "files", lambda _, name: [files[name]])
+
+    outcome = lab.experiment("bestbuy-xbox")
+    scores = outcome.tables["scores"].query(f"segment == '{ALL}' and metric == '{MRR}'").set_index("model")["value"]
+    assert (scores[LOOKUP], scores[BM25]) == (1, 0) and outcome.figures["mrr"].data
 
 
 @pytest.mark.parametrize("name", registry.experiments())
