@@ -1,4 +1,4 @@
-"""A trained matcher opened up: the stages that one pair passes, and its cross-convolution."""
+"""A trained matcher opened up: the stages that one pair passes."""
 
 from functools import partial
 from typing import Any
@@ -9,8 +9,6 @@ import torch
 
 from lab.ctr.logs.pairs import distinct_pairs
 from lab.ctr.models.matchers.deep import DeepModel
-from lab.ctr.models.matchers.layers import vectors
-from lab.ctr.models.matchers.symbols import split_text
 
 
 def _traced(model: DeepModel, row: pd.DataFrame) -> dict[str, tuple[Any, torch.Tensor]]:
@@ -54,19 +52,3 @@ def stages(model: DeepModel, row: pd.DataFrame) -> pd.DataFrame:
         ("both", "two more dense layers, sigmoid", str(model.width), size("hidden", "logit")),
     ]
     return pd.DataFrame(rows, columns=["side", "stage", "shape", "parameters"])
-
-
-@torch.no_grad()
-def cross_activations(model: DeepModel, row: pd.DataFrame) -> pd.DataFrame:
-    """For a word matcher: relu(A_i + B_j) before pooling, as its mean over the filters, and the words' cosine."""
-    pairs, layer = distinct_pairs(row[:1]), model.network.cross
-    query, ad, *_ = _traced(model, row)["cross"][0]
-    activation = (vectors(layer.query(query))[0, :, None] + vectors(layer.ad(ad))[0]).relu().mean(-1)  # [k, m]
-    cosine = torch.cosine_similarity(vectors(query)[0, :, None], vectors(ad)[0], dim=-1)
-    first, second = (split_text(texts[0], model.symbols.pretrained) for texts in (pairs.queries, pairs.ad_texts))
-    cells = [
-        (i, q, j, a, float(activation[i, j]), float(cosine[i, j]))
-        for i, q in enumerate(first[: len(activation)])
-        for j, a in enumerate(second[: activation.shape[1]])
-    ]
-    return pd.DataFrame(cells, columns=["i", "query", "j", "ad", "activation", "cosine"])
