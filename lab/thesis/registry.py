@@ -80,6 +80,7 @@ CHAPTERS = {
         position.EXPERIMENT,
         blend_gains.EXPERIMENT,
         learning.TRAINING_SIZE,
+        learning.MORE_DATA,
         learning.AGE,
         matcher_options.EXPERIMENT,
         starting_vectors.EXPERIMENT,

@@ -1,4 +1,4 @@
-"""Inside a click model: its stages, its cross-convolution, and what moved one prediction."""
+"""Inside a click model: its stages, and what moved one prediction."""
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -26,30 +26,6 @@ def diagram(stages: pd.DataFrame, title: str) -> go.Figure:
         last[row.side] = x, y
     figure.update_xaxes(visible=False, range=[-2, 2]).update_yaxes(visible=False, range=[last["both"][1] + 0.5, -0.5])
     return finish(figure, title, 480).update_layout(showlegend=False, margin_b=10)
-
-
-def cross_convolution(cells: pd.DataFrame, column: str = "activation") -> go.Figure:
-    """From `evaluation.anatomy.cross_activations`."""
-    grid = cells.pivot(index="i", columns="j", values=column)
-    figure = go.Figure(
-        go.Heatmap(z=grid, colorscale=["#F2F2F2", BLUE], texttemplate="%{z:.2f}", xgap=1, ygap=1, showscale=False)
-    )
-    for update, place, side in ((figure.update_xaxes, "j", "ad"), (figure.update_yaxes, "i", "query")):
-        words = [plain(word) for word in cells.groupby(place)[side].first()]
-        update(
-            title=f"{side} position {place}",
-            tickvals=list(range(len(words))),
-            ticktext=words,
-            automargin=True,
-            zeroline=False,
-            showgrid=False,
-        )
-    what = "relu(A<sub>i</sub> + B<sub>j</sub>), as a mean over the filters" if column == "activation" else "the cosine"
-    return finish(
-        figure.update_yaxes(autorange="reversed"),
-        f"Every query word against every ad word: {what}",
-        210 + 45 * len(grid),
-    )
 
 
 def explanation(effects: pd.DataFrame) -> go.Figure:

@@ -134,9 +134,11 @@ def importance(table: pd.DataFrame) -> go.Figure:
     return finish(figure, "The relevance model's most important features", 360)
 
 
-def serving(table: pd.DataFrame) -> go.Figure:
+def serving(table: pd.DataFrame, budget_ms: float) -> go.Figure:
     figure = make_subplots(cols=2, shared_yaxes=True, horizontal_spacing=0.04)
-    costs = {"pairs_a_second": "pairs a second", "page_ms": "milliseconds for one page"}
+    has_quantiles = "page_ms_99th" in table  # a stored result may hold only the mean
+    page = "page_ms_median" if has_quantiles else "page_ms"
+    costs = {"pairs_a_second": "pairs a second", page: "milliseconds for one page"}
     for col, (column, label) in enumerate(costs.items(), 1):
         for model, rows in table.groupby("model", sort=False):
             style = trace_style(model) | {
@@ -145,6 +147,9 @@ def serving(table: pd.DataFrame) -> go.Figure:
                 "showlegend": col == 1,
                 "legendgroup": model,
             }
+            if column == page and has_quantiles:
+                style["error_x"] = {"array": rows["page_ms_99th"] - rows[page], "arrayminus": [0], "thickness": 1}
             figure.add_scatter(x=rows[column], y=rows["auc"], error_y=bars(rows, "auc"), row=1, col=col, **style)
         figure.update_xaxes(title=label, rangemode="tozero", col=col)
+    figure.add_vline(budget_ms, line_dash="dot", line_color=GRAY, col=2)
     return finish(figure.update_yaxes(title="AUC", col=1), "What a model costs to serve", 420)

@@ -10,14 +10,20 @@ from lab.ctr.evaluation.scoring import Scored
 from lab.ctr.figures import score_charts
 from lab.storage.runs import Run
 from lab.thesis.chapter5.lineup import BEST, MODELS, SEED_NOTE, WORDS, ours_available
-from lab.thesis.declaration import CLICK_SCORING, Experiment
+from lab.thesis.declaration import CLICK_SCORING, Experiment, Panel
 from lab.thesis.outcome import Figures, Findings, Tables
 from lab.thesis.presets import Preset
 from lab.thesis.training.click_models import model_job, model_run, periods, predictions
 
-PAGES = 50
+PAGES = 1_000
+WARM_UP = 50  # pages, which are not timed
+BUDGET_MS = 10  # for one page
 PAGE = 4  # ads
 BULK = 20_000  # pairs at once
+CAPTION = (
+    "A higher point predicts better. On the right, a point is the median time for a page of four ads, and its line "
+    f"reaches the time that 99 pages in 100 stay within. The dotted line is a budget of {BUDGET_MS} ms."
+)
 
 
 def _seconds(predict: Callable[[pd.DataFrame], np.ndarray], batch: pd.DataFrame) -> float:
@@ -37,11 +43,13 @@ def _costs(run: Run, bulk: pd.DataFrame, pages: list[pd.DataFrame]) -> dict[str,
     with threadpool_limits(1), torch_threads(1):
         model.predict(bulk[:PAGE])  # the first call warms up
         bulk_seconds = max(_seconds(model.predict, bulk), time.get_clock_info("process_time").resolution)
-        page_ms = np.array([1000 * _seconds(model.predict, page) for page in pages])
+        page_ms = np.array([1000 * _seconds(model.predict, page) for page in pages])[WARM_UP:]
     return {
         "pairs_a_second": round(len(bulk) / bulk_seconds),
         "page_ms": float(page_ms.mean()),
+        "page_ms_median": float(np.median(page_ms)),
         "page_ms_95th": float(np.quantile(page_ms, 0.95)),
+        "page_ms_99th": float(np.quantile(page_ms, 0.99)),
     }
 
 
@@ -52,11 +60,12 @@ def find(preset: Preset) -> Findings:
     runs[BEST] = model_job(preset, WORDS, similarity=True, correct=True).run()
     scores = Scored({name: predictions(preset, run) for name, run in runs.items()}, data.later).summary()
     bulk = data.later.drop_duplicates(["query", "title", "url"])[:BULK]
-    pages = [data.later[i * PAGE : (i + 1) * PAGE] for i in range(PAGES)]
+    rows = data.later[: PAGE * (WARM_UP + PAGES)]
+    pages = [rows[start : start + PAGE].copy() for start in range(0, len(rows), PAGE)]
     costs = pd.DataFrame([_costs(run, bulk, pages) for run in runs.values()])
     notes = [
         f"From text to click rate, in Python, in the CPU time of one thread: {len(bulk):,} distinct pairs at once, "
-        f"and the mean of {PAGES} pages of {PAGE} ads one by one. A page's time is mostly overhead.",
+        f"and {len(pages) - WARM_UP:,} pages of {PAGE} ads one by one. A page's time is mostly overhead.",
         SEED_NOTE,
         *our_notes,
     ]
@@ -66,15 +75,16 @@ def find(preset: Preset) -> Findings:
 
 
 def draw(tables: Tables) -> Figures:
-    return {"serving": score_charts.serving(tables["scores"])}
+    return {"serving": score_charts.serving(tables["scores"], BUDGET_MS)}
 
 
 EXPERIMENT = Experiment(
     name="ctr-serving",
     title="Serving cost against AUC",
-    version=2,
+    version=3,
     find=find,
     draw=draw,
     uses=[CLICK_SCORING],
     simulated=True,
+    panels=[Panel("clicks", "Serving", {"serving": CAPTION}, order=2)],
 )

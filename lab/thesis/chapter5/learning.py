@@ -1,19 +1,27 @@
-"""Two small experiments: AUC by the number of training points, and by the time since a model was trained."""
+"""AUC by the number of training points, in the preset's log and in a larger one, and by a model's age."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 
 from lab.ctr.evaluation.scoring import Scored
-from lab.ctr.models.registry import MATCHERS
-from lab.plotting.comparisons import curves
+from lab.ctr.models.registry import MATCHERS, load
+from lab.plotting.comparisons import curves, differences
+from lab.storage.building import Job
+from lab.storage.runs import RESULT, Contents, Recipe, Run
 from lab.thesis.chapter5.lineup import NOTES
 from lab.thesis.declaration import CLICK_SCORING, Experiment, Panel
 from lab.thesis.outcome import Figures, Findings, Tables
 from lab.thesis.presets import Preset
-from lab.thesis.training.click_models import CEILING, log_job, model_job, periods, predictions
+from lab.thesis.training.click_models import CEILING, SEED, VERSION, log_job, model_job, periods, predictions
 from lab.thesis.training.word_scores import leading
 
 MODELS = ("felr", "production", *MATCHERS)
 SHARES = (1 / 16, 1 / 4, 1)
+GROWTH = 10  # The larger log has this many times the preset's searches.
+EPOCHS = {1: 5, 3: 4, GROWTH: 3}  # of a matcher at most, by the multiple of the preset's log that it learns from
+TEST_EVERY = 5  # sessions of the larger log's test period
 EARLY = 1 / 4  # the share of the earlier period that the ageing models learn from
 WINDOW = 4  # days a point
 DAY = 86_400
@@ -50,9 +58,54 @@ TRAINING_SIZE = Experiment(
 )
 
 
-def find_age(preset: Preset) -> Findings:
-    from lab.ctr.models.registry import load
+def _sampled_rates(run: Run, test: pd.DataFrame) -> np.ndarray:
+    recipe = Recipe("sampled-rates", RESULT, "sampled-rates", VERSION, {"every": TEST_EVERY}, {"model": run.id})
+    return Job(recipe, lambda: Contents({"predicted": load(run).predict(test)})).run().array("predicted")
 
+
+def find_more_data(preset: Preset) -> Findings:
+    """Each model and its predictions are kept as runs, so an interrupted experiment goes on from the last one."""
+    larger = replace(preset, chapter5=replace(preset.chapter5, searches=GROWTH * preset.chapter5.searches))
+    data = periods(larger)
+    sessions, _ = pd.factorize(data.later["session"])
+    is_tested = sessions % TEST_EVERY == 0
+    test = data.later[is_tested]
+    tables = []
+    for multiple, epochs in EPOCHS.items():
+        part = (1 - multiple / GROWTH, 1)
+        # Naming the seed marks a run as a variant, so that it never takes the name of the demo's model.
+        runs = {"felr": model_job(larger, "felr", part=part, seed=SEED).run()}
+        runs |= {name: model_job(larger, name, part=part, seed=SEED, epochs=epochs).run() for name in MATCHERS}
+        scores = {name: _sampled_rates(run, test) for name, run in runs.items()} | {CEILING: data.true_ctr[is_tested]}
+        points = runs["felr"].facts["training_impressions"]
+        tables.append(Scored(scores, test).summary().assign(training_impressions=points))
+    note = (
+        f"The month is simulated with {GROWTH} times the searches. Each model learns from the latest rows of its "
+        f"earlier period, and is tested on one in {TEST_EVERY} of the later sessions. From the smallest size to the "
+        f"largest, a matcher trains for at most {', '.join(map(str, EPOCHS.values()))} epochs."
+    )
+    return Findings({"scores": leading(pd.concat(tables), "training_impressions")}, [*NOTES, note])
+
+
+def draw_more_data(tables: Tables) -> Figures:
+    size = "training impressions"
+    rows = tables["scores"].assign(**{size: tables["scores"]["training_impressions"].map("{:,}".format)})
+    return {"lead": differences(rows, size, "The matchers against FELR, on a larger log", "AUC less FELR's")}
+
+
+MORE_DATA = Experiment(
+    name="ctr-more-data",
+    title="The matchers against FELR, on a larger log",
+    version=1,
+    find=find_more_data,
+    draw=draw_more_data,
+    uses=[CLICK_SCORING],
+    simulated=True,
+    panels=[Panel("clicks", "Learning", {"lead": "Right of zero, a matcher has overtaken FELR."})],
+)
+
+
+def find_age(preset: Preset) -> Findings:
     data = periods(preset)
     first = int(EARLY * len(data.earlier))
     rest = pd.concat([data.earlier[first:], data.later])
