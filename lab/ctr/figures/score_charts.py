@@ -152,4 +152,4 @@ def serving(table: pd.DataFrame, budget_ms: float) -> go.Figure:
             figure.add_scatter(x=rows[column], y=rows["auc"], error_y=bars(rows, "auc"), row=1, col=col, **style)
         figure.update_xaxes(title=label, rangemode="tozero", col=col)
     figure.add_vline(budget_ms, line_dash="dot", line_color=GRAY, col=2)
-    return finish(figure.update_yaxes(title="AUC", col=1), "What a model costs to serve", 420)
+    return finish(figure.update_yaxes(title="AUC", col=1), "What a model costs to serve", 470)
