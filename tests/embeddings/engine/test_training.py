@@ -36,7 +36,8 @@ def train(method, corpus, **options):
 
 @pytest.mark.parametrize(("method", "options"), [*EVERY_WAY, ("word2vec", {"cbow": True})], ids=str)
 def test_thirty_words_train_without_diverging_and_find_their_topics(topic_file, topics, method, options):
-    vectors = train(method, topic_file, dim=100, threads=2, **options)
+    # The default of five epochs: two are so few turns that the threads' order would decide the result.
+    vectors = train(method, topic_file, dim=100, epochs=5, threads=2, **options)
     assert np.abs(vectors.matrix).max() < 10
     for words in topics.values():
         for word in words:
