@@ -8,6 +8,7 @@ import pandas as pd
 from lab.ctr.logs.click_table import AD_TEXT
 
 FEW_ROWS = 1_000  # Up to here, as for one page of ads, plain Python is quicker than pandas.
+MIX = np.uint64(0x9E3779B97F4A7C15)  # first * MIX + second joins two hashes into one. Stored models rely on it.
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from scipy.special import logit
 
 from lab.ctr.features import Statistics, dense_features
 from lab.ctr.logs.click_table import CATEGORIES, TEXT
-from lab.ctr.logs.pairs import FEW_ROWS, distinct_pairs
+from lab.ctr.logs.pairs import FEW_ROWS, MIX, distinct_pairs
 from lab.ctr.logs.splits import BY_QUERY, BY_TEST, BY_TIME, counts, query_folds, thin
 from lab.ctr.models.base import ClickModel, Reading, Trained, Training, by_vocabulary, vocabulary
 from lab.matching.logistic import calibrating_shift
@@ -33,7 +33,6 @@ PRIOR = 2.0  # This is m in the formula above.
 EXPECTED_CAP = 20  # Without a cap, e would grow with time and only tell the trees the date.
 TIME_BLOCKS = 12
 FOLDS = 5
-_MIX = np.uint64(0x9E3779B97F4A7C15)  # joins two hashes into one
 
 
 def _keys(log: pd.DataFrame) -> pd.DataFrame:
@@ -43,8 +42,8 @@ def _keys(log: pd.DataFrame) -> pd.DataFrame:
         for name in (*TEXT, *CATEGORIES)
         if name in log
     }
-    ad = (hashes["title"] * _MIX + hashes["description"]) * _MIX + hashes["url"]
-    keys = {"query": hashes["query"], "ad": ad, "pair": ad * _MIX + hashes["query"]}
+    ad = (hashes["title"] * MIX + hashes["description"]) * MIX + hashes["url"]
+    keys = {"query": hashes["query"], "ad": ad, "pair": ad * MIX + hashes["query"]}
     keys |= {name: hashes[name] for name in CATEGORIES if name in hashes}
     return pd.DataFrame(np.column_stack(list(keys.values())), columns=list(keys))
 

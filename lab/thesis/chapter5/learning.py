@@ -2,19 +2,16 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from lab.ctr.evaluation.scoring import Scored
 from lab.ctr.models.registry import MATCHERS, load
 from lab.plotting.comparisons import curves, differences
-from lab.storage.building import Job
-from lab.storage.runs import RESULT, Contents, Recipe, Run
 from lab.thesis.chapter5.lineup import NOTES
 from lab.thesis.declaration import CLICK_SCORING, Experiment, Panel
 from lab.thesis.outcome import Figures, Findings, Tables
 from lab.thesis.presets import Preset
-from lab.thesis.training.click_models import CEILING, SEED, VERSION, log_job, model_job, periods, predictions
+from lab.thesis.training.click_models import CEILING, SEED, kept_rates, log_job, model_job, periods, predictions
 from lab.thesis.training.word_scores import leading
 
 MODELS = ("felr", "production", *MATCHERS)
@@ -58,11 +55,6 @@ TRAINING_SIZE = Experiment(
 )
 
 
-def _sampled_rates(run: Run, test: pd.DataFrame) -> np.ndarray:
-    recipe = Recipe("sampled-rates", RESULT, "sampled-rates", VERSION, {"every": TEST_EVERY}, {"model": run.id})
-    return Job(recipe, lambda: Contents({"predicted": load(run).predict(test)})).run().array("predicted")
-
-
 def find_more_data(preset: Preset) -> Findings:
     """Each model and its predictions are kept as runs, so an interrupted experiment goes on from the last one."""
     larger = replace(preset, chapter5=replace(preset.chapter5, searches=GROWTH * preset.chapter5.searches))
@@ -76,7 +68,8 @@ def find_more_data(preset: Preset) -> Findings:
         # Naming the seed marks a run as a variant, so that it never takes the name of the demo's model.
         runs = {"felr": model_job(larger, "felr", part=part, seed=SEED).run()}
         runs |= {name: model_job(larger, name, part=part, seed=SEED, epochs=epochs).run() for name in MATCHERS}
-        scores = {name: _sampled_rates(run, test) for name, run in runs.items()} | {CEILING: data.true_ctr[is_tested]}
+        scores = {name: kept_rates(run, "sampled", lambda: test, every=TEST_EVERY) for name, run in runs.items()}
+        scores[CEILING] = data.true_ctr[is_tested]
         points = runs["felr"].facts["training_impressions"]
         tables.append(Scored(scores, test).summary().assign(training_impressions=points))
     note = (

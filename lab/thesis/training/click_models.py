@@ -1,6 +1,6 @@
 """The click models on the simulated marketplace: trained on the earlier period, scored on the later."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, lru_cache, partial
 from typing import Any
@@ -16,7 +16,7 @@ from lab.ctr.logs.click_table import CONTEXT, open_table
 from lab.ctr.logs.pairs import ad_copy
 from lab.ctr.logs.splits import Split, for_training, latest
 from lab.ctr.market import simulator
-from lab.ctr.models.registry import MATCHERS, click_model, configure
+from lab.ctr.models.registry import MATCHERS, click_model, configure, load
 from lab.embeddings.pretrained.everyday import STAND_IN_NOTE, stand_in_note
 from lab.embeddings.sources import VectorSource
 from lab.plotting.styles import title_of
@@ -129,17 +129,23 @@ def model_run(preset: Preset, name: str) -> Run:
     return model_job(preset, name).run()
 
 
-def predictions(preset: Preset, run: Run, period: str = "test") -> np.ndarray:
-    """A model's click rates for the test or the validation period, worked out once."""
+def kept_rates(run: Run, name: str, rows: Callable[[], pd.DataFrame], **settings: Any) -> np.ndarray:
+    """A model's click rates for some rows, worked out once. `name` and `settings` say which rows they are."""
 
     def build() -> Contents:
-        from lab.ctr.models.registry import load
+        return Contents({"predicted": load(run).predict(rows())})
 
-        rows = periods(preset).later if period == "test" else periods(preset).split.validation
-        return Contents({"predicted": load(run).predict(rows)})
-
-    recipe = Recipe(f"{period}-rates", RESULT, f"{period}-rates", VERSION, {}, {"model": run.id})
+    recipe = Recipe(f"{name}-rates", RESULT, f"{name}-rates", VERSION, settings, {"model": run.id})
     return Job(recipe, build).run().array("predicted")
+
+
+def predictions(preset: Preset, run: Run, period: str = "test") -> np.ndarray:
+    """A model's click rates for the test or the validation period."""
+
+    def rows() -> pd.DataFrame:
+        return periods(preset).later if period == "test" else periods(preset).split.validation
+
+    return kept_rates(run, period, rows)
 
 
 def scores_of(preset: Preset, names: Sequence[str]) -> dict[str, np.ndarray]:

@@ -10,13 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lab.ctr.logs.pairs import Pairs
+from lab.ctr.logs.pairs import MIX, Pairs
 from lab.readers.text.tokens import tokenize
 
 MOST_KEYS = 500_000
 LEAST_SHOWN = 12  # A key is kept only if it has this many impressions.
 MOST_WORDS = 20  # of a query, and of a title
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def _hashed_words(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -53,7 +52,7 @@ def keys_of(pairs: Pairs) -> tuple[np.ndarray, np.ndarray]:
     whole_queries = _hashed([f"query {text}" for text in pairs.queries])[pairs.query]
     whole_ads = _hashed([f"ad {text}" for text in pairs.ad_texts])[pairs.ad]
     everyone = np.arange(len(pairs))
-    return np.concatenate([first * _MIX + second, whole_queries, whole_ads]), np.concatenate(
+    return np.concatenate([first * MIX + second, whole_queries, whole_ads]), np.concatenate(
         [owners, everyone, everyone]
     )
 
@@ -78,7 +77,7 @@ def remembered(pairs: Pairs, kept: np.ndarray) -> sparse.csr_array:
 def familiarity(pairs: Pairs, kept: np.ndarray) -> np.ndarray:
     """[pairs] The share of the title's words that are remembered, squared. An empty title counts as familiar."""
     words, edges = _hashed_words(pairs.ads["title"])
-    _, is_known = _find(_hashed([""]) * _MIX + words, kept)  # a title's word alone is a key with the empty word
+    _, is_known = _find(_hashed([""]) * MIX + words, kept)  # a title's word alone is a key with the empty word
     unknown = np.add.reduceat(~is_known, edges[:-1], dtype=int)  # [ads]
     lengths = np.diff(edges) - 1  # [ads] without the empty word
     share = 1 - unknown / lengths.clip(min=1)
